@@ -1,0 +1,51 @@
+version: "2"
+
+run:
+  tests: true
+  build-tags: [realagent, differential]
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocritic
+    - misspell
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usetesting
+  settings:
+    depguard:
+      rules:
+        board-is-pure:
+          files: ["**/board/*.go", "!**/tui/**", "!$test"]
+          deny:
+            - { pkg: slipway/, desc: board imports no other package of ours }
+            - { pkg: os, desc: board does no I/O }
+            - { pkg: net, desc: board does no I/O }
+        clients-use-the-api:
+          files: ["**/tui/**", "**/internal/cli/**", "!$test", "!**/internal/cli/programs.go"]
+          deny:
+            - { pkg: slipway/store, desc: clients reach state only through internal/api }
+            - { pkg: slipway/worktree, desc: clients reach state only through internal/api }
+            - { pkg: slipway/agent, desc: clients reach state only through internal/api }
+            - { pkg: slipway/internal/daemon, desc: clients reach state only through internal/api }
+            - { pkg: slipway/internal/config, desc: clients reach state only through internal/api }
+            - { pkg: go.etcd.io/bbolt, desc: only the daemon opens the database }
+    revive:
+      enable-default-rules: true
+      rules:
+        - { name: exported, disabled: true }
+  exclusions:
+    presets: [std-error-handling]
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
