@@ -2,9 +2,12 @@ package proc
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"net"
 	"os"
+	"os/exec"
+	"syscall"
 )
 
 // MarkVar names the variable that marks every process of a run. Children
@@ -92,4 +95,30 @@ func PeerPID(c *net.UnixConn) (int, error) {
 		return 0, fmt.Errorf("the caller belongs to user %d, and this Slipway to user %d", uid, os.Geteuid())
 	}
 	return pid, nil
+}
+
+// Start starts a command and identifies it.
+func Start(cmd *exec.Cmd) (ID, error) {
+	// With SysProcAttr set, os/exec blames a missing folder on the program.
+	if _, err := os.Stat(cmp.Or(cmd.Dir, ".")); err != nil {
+		return ID{}, err
+	}
+	if err := cmd.Start(); err != nil {
+		return ID{}, err
+	}
+	id, err := Identify(cmd.Process.Pid)
+	if err != nil {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+	}
+	return id, err
+}
+
+// ExitCode returns an exit status as a shell gives it: 128 plus the signal's
+// number if one ended the process.
+func ExitCode(status syscall.WaitStatus) int {
+	if status.Signaled() {
+		return 128 + int(status.Signal())
+	}
+	return status.ExitStatus()
 }

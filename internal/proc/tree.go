@@ -24,24 +24,27 @@ type Tree struct {
 // it is gone, also what was forked meanwhile, or with an error that names what
 // could not be ended. The calling process is always spared.
 func (t Tree) End(grace time.Duration) error {
-	return end([]ID{t.Root}, func(mark string) bool { return mark == t.Mark }, grace)
+	return end([]ID{t.Root}, marks{exact: t.Mark}, grace)
 }
 
 // EndLeftovers is End for the runs of a daemon that died: those with these
 // roots, and those whose mark starts with markPrefix, unless that is empty.
 func EndLeftovers(markPrefix string, roots []ID, grace time.Duration) error {
-	return end(roots, func(mark string) bool { return markPrefix != "" && strings.HasPrefix(mark, markPrefix) }, grace)
+	return end(roots, marks{prefix: markPrefix}, grace)
 }
 
-func end(roots []ID, wanted func(mark string) bool, grace time.Duration) error {
+type marks struct{ exact, prefix string }
+
+func (m marks) include(mark string) bool {
+	return m.exact != "" && mark == m.exact || m.prefix != "" && strings.HasPrefix(mark, m.prefix)
+}
+
+func end(roots []ID, wanted marks, grace time.Duration) error {
 	self, err := Identify(os.Getpid())
 	if err != nil {
 		return err
 	}
-	s := newSearch(self, roots, func(pid int) bool {
-		mark := readMark(pid)
-		return mark != "" && wanted(mark)
-	})
+	s := newSearch(self, roots, func(pid int) bool { return wanted.include(readMark(pid)) })
 	var refusals error
 	refused := map[ID]bool{}
 	killAt := time.Now().Add(grace)
