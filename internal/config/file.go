@@ -1,0 +1,129 @@
+package config
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"slipway/internal/checks"
+)
+
+// sizeLimit is far more than settings need, and keeps a hostile file cheap to parse.
+const sizeLimit = 64 << 10
+
+// readLayer reads a settings file. A missing one is an empty layer.
+func readLayer(file string) (layer, error) {
+	text, err := checks.ReadText(file)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+		return layer{}, nil
+	case err != nil:
+		return layer{}, err
+	case len(text) > sizeLimit:
+		return layer{}, fmt.Errorf("%s is larger than the limit of 64 KiB for settings", file)
+	}
+	// A carriage return would stay in a command of several lines.
+	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	l := layer{file: file, lines: keyLines(text)}
+	if err := toml.Unmarshal(text, &l.values); err != nil {
+		return layer{}, syntaxError(file, text, err)
+	}
+	return l, nil
+}
+
+func syntaxError(file string, text []byte, err error) error {
+	message := visible(strings.TrimPrefix(err.Error(), "toml: "))
+	decodeErr, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return fmt.Errorf("%s: not valid TOML: %s", file, message)
+	}
+	row, _ := decodeErr.Position()
+	lines := strings.Split(string(text), "\n")
+	line := lines[min(max(row, 1), len(lines))-1]
+	_, value, assigns := strings.Cut(line, "=")
+	switch {
+	case strings.ToValidUTF8(line, "") != line || strings.ContainsRune(line, 0):
+		message = "save the file as UTF-8"
+	case strings.ContainsAny(line, "“”‘’"):
+		message += `; use straight quotes (") around text`
+	case strings.ContainsRune(line, '\u00a0'):
+		message += "; the line holds a no-break space"
+	case assigns && !strings.ContainsAny(value, `"'`) && strings.ContainsAny(strings.ToLower(value), "abcdefghijklmnopqrstuvwxyz"):
+		message += "; text goes in quotes"
+	}
+	return fmt.Errorf("%s:%d: not valid TOML: %s", file, row, message)
+}
+
+// keyLines returns the line on which each dotted key first appears.
+func keyLines(text []byte) map[string]int {
+	lines := map[string]int{}
+	var parser unstable.Parser
+	parser.Reset(text)
+	var table []string
+	for parser.NextExpression() {
+		expression := parser.Expression()
+		if expression.Kind != unstable.KeyValue {
+			table = nil
+		}
+		path := slices.Clone(table)
+		for parts := expression.Key(); parts.Next() && len(path) < maxDepth; {
+			path = append(path, string(parts.Node().Data))
+			if name := strings.Join(path, "."); lines[name] == 0 {
+				lines[name] = 1 + bytes.Count(text[:parts.Node().Raw.Offset], []byte("\n"))
+			}
+		}
+		if expression.Kind != unstable.KeyValue {
+			table = path
+		}
+	}
+	return lines
+}
+
+// maxDepth is the number of parts in the longest key, agents.NAME.command.
+const maxDepth = 3
+
+// inOrder returns a table's keys as the file has them, so that the first fault
+// is the one reported.
+func (l layer) inOrder(prefix string, table map[string]any) []string {
+	return slices.SortedFunc(maps.Keys(table), func(a, b string) int {
+		return cmp.Or(l.lines[prefix+a]-l.lines[prefix+b], strings.Compare(a, b))
+	})
+}
+
+// errorAt places an error at a dotted key, or at the inline table that holds it.
+func (l layer) errorAt(path string, err error) error {
+	for l.lines[path] == 0 && strings.Contains(path, ".") {
+		path = path[:strings.LastIndexByte(path, '.')]
+	}
+	if l.file == "" {
+		return fmt.Errorf("%s: %w", l.origin, err)
+	}
+	return fmt.Errorf("%s:%d: %w", l.file, l.lines[path], err)
+}
+
+func unknownKey(name string, known []string) error {
+	if near := nearest(name, known); near != "" {
+		return fmt.Errorf("unknown key %s; did you mean %s?", brief(name), near)
+	}
+	return fmt.Errorf("unknown key %s; the keys here are %s", brief(name), strings.Join(known, ", "))
+}
+
+// nearest returns the known key that is most like name, or "" if none is much.
+func nearest(name string, known []string) string {
+	distance := func(k string) int { return levenshtein.ComputeDistance(strings.ToLower(name), k) }
+	best := slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) })
+	if distance(best) > max(len(name), len(best))/2 {
+		return ""
+	}
+	return best
+}

@@ -1,0 +1,176 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+)
+
+// The parsers here take a decoded TOML value. Their errors complete the
+// sentence "it must be …".
+
+func word(example string) func(any) (string, error) {
+	return func(value any) (string, error) {
+		s, ok := value.(string)
+		if !ok || strings.HasPrefix(s, "-") || strings.ContainsFunc(s, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }) {
+			return "", fmt.Errorf("a name in quotes such as %q, with no space or leading dash", example)
+		}
+		return s, nil
+	}
+}
+
+func required(parse func(any) (string, error)) func(any) (string, error) {
+	return func(value any) (string, error) {
+		if value == "" {
+			return "", errors.New("a name")
+		}
+		return parse(value)
+	}
+}
+
+func oneOf(choices ...string) func(any) (string, error) {
+	return func(value any) (string, error) {
+		if s, _ := value.(string); slices.Contains(choices, s) {
+			return s, nil
+		}
+		return "", fmt.Errorf("one of %s", strings.Trim(format(choices), "[]"))
+	}
+}
+
+func count(least int64) func(any) (int, error) {
+	return func(value any) (int, error) {
+		if n, ok := value.(int64); ok && n >= least && n <= math.MaxInt32 {
+			return int(n), nil
+		}
+		return 0, fmt.Errorf("a whole number from %d up, without quotes", least)
+	}
+}
+
+func duration(value any) (time.Duration, error) {
+	s, _ := value.(string)
+	if d, err := time.ParseDuration(s); err == nil && d > 0 {
+		return d, nil
+	}
+	return 0, errors.New(`a time above zero such as "90s", "10m" or "1h30m"`)
+}
+
+// listOf takes a list of strings that are all valid, or one such string.
+func listOf(value any, valid func(string) bool) ([]string, bool) {
+	items, isList := value.([]any)
+	if !isList {
+		items = []any{value}
+	}
+	list := make([]string, len(items))
+	for i, item := range items {
+		s, ok := item.(string)
+		if !ok || strings.ContainsRune(s, 0) || !valid(s) {
+			return nil, false
+		}
+		list[i] = s
+	}
+	return list, true
+}
+
+func commands(value any) ([]string, error) {
+	// A blank check would always pass.
+	if list, ok := listOf(value, func(s string) bool { return strings.TrimSpace(s) != "" }); ok {
+		return list, nil
+	}
+	return nil, errors.New(`a list of commands such as ["make test"], or [] for none`)
+}
+
+func projectPaths(value any) ([]string, error) {
+	if list, ok := listOf(value, filepath.IsLocal); ok {
+		return list, nil
+	}
+	return nil, errors.New(`a list of paths inside the project such as [".env"]`)
+}
+
+func arguments(value any) ([]string, error) {
+	_, isList := value.([]any)
+	if list, _ := listOf(value, func(string) bool { return true }); isList && len(list) > 0 && list[0] != "" {
+		return list, nil
+	}
+	return nil, errors.New(`a list of the program and its arguments such as ["my-agent", "{prompt}"]`)
+}
+
+func fileName(value any) (string, error) {
+	if s, _ := value.(string); s != "" {
+		return s, nil
+	}
+	return "", errors.New("a file's name in quotes")
+}
+
+// keystrokes is strict because a detach key that no key press matches would
+// leave the user attached, and a bare letter could never be typed.
+func keystrokes(value any) ([]string, error) {
+	const named = `f[1-9]|f1[0-9]|esc|tab|enter|space|backspace|insert|delete|home|end|pgup|pgdown|up|down|left|right`
+	form := regexp.MustCompile(`^((ctrl\+(alt\+)?|alt\+)(shift\+)?(\S|` + named + `)|(shift\+)?(` + named + `))$`)
+	list, _ := listOf(value, func(s string) bool { return form.MatchString(strings.ToLower(s)) })
+	if len(list) == 0 {
+		return nil, errors.New(`a list of one or more keys such as ["ctrl+]", "ctrl+alt+d", "f12"]`)
+	}
+	for i := range list {
+		list[i] = strings.ToLower(list[i])
+	}
+	return list, nil
+}
+
+// format writes a value as TOML on one line. It escapes whatever does not print,
+// so that a command which the user is asked to trust can hide nothing.
+func format(value any) string {
+	switch v := value.(type) {
+	case string:
+		return `"` + visible(strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`).Replace(v)) + `"`
+	case []string:
+		return formatList(v)
+	case []any:
+		return formatList(v)
+	case map[string]any:
+		return "a table"
+	case float64:
+		if v == math.Trunc(v) {
+			return fmt.Sprintf("%.1f", v)
+		}
+	}
+	return fmt.Sprint(value)
+}
+
+func formatList[T any](list []T) string {
+	items := make([]string, len(list))
+	for i, item := range list {
+		items[i] = format(item)
+	}
+	return "[" + strings.Join(items, ", ") + "]"
+}
+
+func visible(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		switch {
+		case unicode.IsPrint(r):
+			b.WriteRune(r)
+		case r <= 0xFFFF:
+			fmt.Fprintf(&b, `\u%04X`, r)
+		default:
+			fmt.Fprintf(&b, `\U%08X`, r)
+		}
+	}
+	return b.String()
+}
+
+// brief is format, cut to fit in a message.
+func brief(value any) string {
+	const limit = 60
+	text := []rune(format(value))
+	if len(text) > limit {
+		return string(text[:limit]) + "…"
+	}
+	return string(text)
+}
