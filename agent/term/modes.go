@@ -1,0 +1,152 @@
+package term
+
+// mode is a set of the on/off modes.
+type mode uint16
+
+const (
+	insert mode = 1 << iota
+	newline
+	cursorKeys
+	autowrap
+	showCursor
+	mousePresses
+	mouseClicks
+	mouseDrags
+	mouseMoves
+	mouseSGR
+	focusEvents
+	bracketedPaste
+	synchronized
+
+	defaultModes  = autowrap | showCursor
+	mouseTracking = mousePresses | mouseClicks | mouseDrags | mouseMoves
+)
+
+// The private modes that are more than a bit in a set.
+const (
+	modeOrigin          = 6
+	modeAltScreen       = 47
+	modeAltScreenClear  = 1047
+	modeSaveCursor      = 1048
+	modeAltScreenCursor = 1049
+	modeGraphemes       = 2027
+)
+
+func (t *Terminal) has(m mode) bool { return t.modes&m != 0 }
+
+func ansiMode(n int) mode {
+	switch n {
+	case 4:
+		return insert
+	case 20:
+		return newline
+	}
+	return 0
+}
+
+func privateMode(n int) mode {
+	switch n {
+	case 1:
+		return cursorKeys
+	case 7:
+		return autowrap
+	case 9:
+		return mousePresses
+	case 25:
+		return showCursor
+	case 1000:
+		return mouseClicks
+	case 1002:
+		return mouseDrags
+	case 1003:
+		return mouseMoves
+	case 1004:
+		return focusEvents
+	case 1006:
+		return mouseSGR
+	case 2004:
+		return bracketedPaste
+	case 2026:
+		return synchronized
+	}
+	return 0
+}
+
+func (t *Terminal) setModes(on bool) {
+	p := &t.parser
+	for i := range p.count {
+		if p.prefix == '?' {
+			t.setPrivateMode(p.arg(i), on)
+		} else {
+			t.setMode(ansiMode(p.arg(i)), on)
+		}
+	}
+}
+
+func (t *Terminal) setMode(m mode, on bool) {
+	if m&mouseTracking != 0 {
+		t.modes &^= mouseTracking // they are one setting
+	}
+	t.modes &^= m
+	if on {
+		t.modes |= m
+	}
+}
+
+func (t *Terminal) setPrivateMode(n int, on bool) {
+	switch n {
+	case modeOrigin:
+		t.cur.origin = on
+		t.moveTo(0, 0)
+	case modeAltScreen, modeAltScreenClear:
+		t.showAltScreen(on)
+	case modeSaveCursor, modeAltScreenCursor:
+		if on {
+			t.saveCursor()
+		}
+		if n == modeAltScreenCursor {
+			t.showAltScreen(on)
+		}
+		if !on {
+			t.restoreCursor()
+		}
+	default:
+		t.setMode(privateMode(n), on)
+	}
+}
+
+// showAltScreen switches screens. The alternate one exists only while shown.
+func (t *Terminal) showAltScreen(on bool) {
+	if !on {
+		t.screen = t.main
+	} else if !t.AltScreen() {
+		t.screen = newScreen(t.cols, t.rows)
+	}
+	t.penID = unknownStyle
+}
+
+// reportMode answers DECRQM.
+func (t *Terminal) reportMode(n int) {
+	const unknown, set, reset, alwaysSet = 0, 1, 2, 3
+	state := unknown
+	known := func(on bool) {
+		if state = reset; on {
+			state = set
+		}
+	}
+	switch private := t.parser.prefix == '?'; {
+	case !private:
+		if m := ansiMode(n); m != 0 {
+			known(t.has(m))
+		}
+	case n == modeGraphemes:
+		state = alwaysSet
+	case n == modeOrigin:
+		known(t.cur.origin)
+	case n == modeAltScreen || n == modeAltScreenClear || n == modeAltScreenCursor:
+		known(t.AltScreen())
+	case privateMode(n) != 0:
+		known(t.has(privateMode(n)))
+	}
+	t.reply("\x1b[%s%d;%d$y", t.parser.privateMark(), n, state)
+}
