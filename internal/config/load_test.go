@@ -1,0 +1,184 @@
+package config
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+func must(t *testing.T, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func write(t *testing.T, path, content string) string {
+	t.Helper()
+	must(t, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600))
+	return path
+}
+
+func load(t *testing.T, userFile, root string) Loaded {
+	t.Helper()
+	loaded, err := Load(userFile, root)
+	must(t, err)
+	return loaded
+}
+
+func loadText(t *testing.T, text string) Loaded {
+	t.Helper()
+	return load(t, write(t, t.TempDir()+"/config.toml", text), "")
+}
+
+func TestDefaults(t *testing.T) {
+	want := Settings{
+		Workflow: "direct", MaxRunning: 3, Merge: "squash", Checks: []string{}, Setup: []string{}, Copy: []string{},
+		CheckTimeout: 10 * time.Minute, SetupTimeout: 10 * time.Minute, IdleTimeout: 10 * time.Minute, CheckRounds: 3,
+		DetachKeys: []string{"ctrl+]", "ctrl+q"}, Agents: map[string]Agent{},
+	}
+	for _, dir := range []string{"", t.TempDir()} {
+		if got := load(t, dir+"/missing.toml", dir); !reflect.DeepEqual(got.Settings, want) || got.Grants != nil {
+			t.Errorf("got %+v", got)
+		}
+	}
+}
+
+func TestTheReferenceGivesEachDefault(t *testing.T) {
+	doc, err := os.ReadFile("../../docs/settings.md")
+	must(t, err)
+	for _, v := range load(t, "", "").Values {
+		if row := "| `" + v.Key + "` | `" + v.Value + "`"; !strings.Contains(string(doc), row) {
+			t.Errorf("docs/settings.md lacks %s", row)
+		}
+	}
+}
+
+func TestLayersAndGrants(t *testing.T) {
+	root := t.TempDir()
+	write(t, root+"/go.mod", "")
+	write(t, root+"/package.json", `{"scripts": {"test": "jest"}}`)
+	write(t, root+"/.slipway/config.toml", "max_running = 5\nsetup = 'make deps'\n[agents.both]\nscript = 'play.toml'\n")
+	user := write(t, t.TempDir()+"/config.toml", "max_running = 4\ncheck_rounds = 0\nagents.both.command = ['a']\nagents.mine.command = ['b', '{prompt}']\n")
+
+	got := load(t, user, root)
+	agents := map[string]Agent{"both": {Script: root + "/.slipway/play.toml"}, "mine": {Command: []string{"b", "{prompt}"}}}
+	if s := got.Settings; s.MaxRunning != 5 || s.CheckRounds != 0 || !reflect.DeepEqual(s.Agents, agents) {
+		t.Errorf("settings = %+v", s)
+	}
+	for _, v := range []Value{{"max_running", "5", repositoryFile}, {"check_rounds", "0", user}, {"merge", `"squash"`, "built-in"}} {
+		if !slices.Contains(got.Values, v) {
+			t.Errorf("%v is not among %v", v, got.Values)
+		}
+	}
+	grants := []Grant{
+		{"checks", `["go test ./...", "npm test"]`, "found from go.mod, package.json"},
+		{"setup", `["make deps"]`, repositoryFile},
+		{"agents.both", `{ script = "play.toml" }`, repositoryFile},
+	}
+	if !slices.Equal(got.Grants, grants) {
+		t.Errorf("grants = %v", got.Grants)
+	}
+
+	write(t, user, "checks = ['mine']\nsetup = 'mine'")
+	write(t, root+"/.slipway/config.toml", "setup = []")
+	if got := load(t, user, root); got.Grants != nil || len(got.Settings.Setup) != 0 || !slices.Equal(got.Settings.Checks, []string{"mine"}) {
+		t.Errorf("with nothing to trust: %+v", got)
+	}
+
+	write(t, root+"/.slipway/config.toml", "\ndetach_keys = ['f1']")
+	if _, err := Load(user, root); err == nil || !strings.Contains(err.Error(), repositoryFile+":2: detach_keys is each user's own") {
+		t.Errorf("detach keys from a repository: %v", err)
+	}
+}
+
+func TestFingerprint(t *testing.T) {
+	base := Grant{"checks", `["a"]`, "x"}.Fingerprint()
+	if base != (Grant{"checks", `["a"]`, "y"}).Fingerprint() ||
+		base == (Grant{"setup", `["a"]`, "x"}).Fingerprint() || base == (Grant{"checks", `["b"]`, "x"}).Fingerprint() {
+		t.Error("a fingerprint must follow the key and the value, and only them")
+	}
+}
+
+func TestValuesReadBackAndHideNothing(t *testing.T) {
+	first := loadText(t, `checks = ["a\u001b[2K\r\n\u202e\u007f \"é\" \\"]
+detach_keys = "Ctrl+G"
+agents.a.command = ["b", ""]`)
+	var text string
+	for _, v := range first.Values {
+		text += v.Key + " = " + v.Value + "\n"
+	}
+	if again := loadText(t, text); !reflect.DeepEqual(again.Settings, first.Settings) || strings.ContainsAny(text, "\x1b\r\u202e\x7f") {
+		t.Errorf("%q\ngives %+v", text, again.Settings)
+	}
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	const clean = "base = 'dév'\nchecks = '''\na\nb'''\n"
+	windows := strings.ReplaceAll(clean, "\n", "\r\n")
+	little, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
+	big, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(clean)
+	for _, text := range []string{clean, "\uFEFF" + clean, windows, little, big} {
+		if s := loadText(t, text).Settings; s.Base != "dév" || !slices.Equal(s.Checks, []string{"a\nb"}) {
+			t.Errorf("%q gives %+v", text, s)
+		}
+	}
+}
+
+func TestErrorsSayWhereAndWhat(t *testing.T) {
+	for text, want := range map[string]string{
+		"\nmax_runing = 2\nzzz = 1":               `:2: unknown key "max_runing"; did you mean max_running?`,
+		"Checks = []":                             "did you mean checks?",
+		"zzz = 1":                                 "the keys here are agent, workflow",
+		"[agent.a]\ncommand = ['a']":              "write [agents.NAME]",
+		"[agents.a]\ncommand = ['a']\nchecks=[]":  `:3: unknown key "checks" in [agents.a]; if you mean the setting checks, move it above`,
+		"[agents.a]\ncomand = ['a']":              ":2: unknown key \"comand\"; did you mean command?",
+		"\nagents = { a = { command = 'a b' } }":  ":2: command must be a list of the program and its arguments",
+		"[agents.a]\ncommand = ['a']\nscript='b'": ":1: [agents.a] needs exactly one",
+		"[agents.a]":                              ":1: [agents.a] needs exactly one",
+		"[agents]\ncommand = ['a']":               ":2: each agent needs a table",
+		"[agents.'a b']":                          "an agent's name must be",
+		"max_running = 0":                         "max_running must be a whole number from 1 up, without quotes, not 0",
+		"max_running = '3'":                       `not "3"`,
+		"check_rounds = 2.0":                      "not 2.0",
+		"check_timeout = 600":                     `such as "90s"`,
+		"idle_timeout = '-1m'":                    "above zero",
+		"merge = 'ff'":                            `one of "squash", "merge", "rebase", not "ff"`,
+		"base = '--force'":                        "leading dash",
+		"workflow = ''":                           "must be a name",
+		"checks = ' '":                            "[] for none",
+		"setup = ['a', 1]":                        "a list of commands",
+		"copy = ['../secret']":                    "inside the project",
+		"detach_keys = []":                        "one or more keys",
+		"detach_keys = ['ctrl-q']":                "one or more keys",
+		"detach_keys = ['q']":                     "one or more keys",
+		"base = 'a'\n\nbase = 'b'":                ":3: not valid TOML",
+		"\nagent = claude":                        "text goes in quotes",
+		"agent = “claude”":                        "straight quotes",
+		"\nbase = 'd\xe9v'":                       ":2: not valid TOML: save the file as UTF-8",
+		strings.Repeat("#", 65<<10):               "64 KiB",
+	} {
+		file := write(t, t.TempDir()+"/config.toml", text)
+		if _, err := Load(file, ""); err == nil || !strings.HasPrefix(err.Error(), file) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.60q: %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestOnlyRegularFilesAreRead(t *testing.T) {
+	dir := t.TempDir()
+	must(t, syscall.Mkfifo(dir+"/fifo", 0o600), os.Symlink("/dev/zero", dir+"/device"))
+	for _, file := range []string{dir, dir + "/fifo", dir + "/device"} {
+		if _, err := Load(file, ""); err == nil || !strings.Contains(err.Error(), file+": not a regular file") {
+			t.Errorf("%s: %v", file, err)
+		}
+	}
+}
