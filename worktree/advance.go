@@ -1,0 +1,154 @@
+package worktree
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+var errBaseMoved = errors.New("the base has moved")
+
+// advance fast-forwards the base from one commit to another, or returns errBaseMoved.
+func (r Repo) advance(ctx context.Context, l Landing, from, to string) error {
+	base := l.Tree.Base
+	if err := r.expectTip(ctx, base, from); err != nil {
+		return err
+	}
+	if l.Record != nil {
+		if err := l.Record(from, to); err != nil {
+			return fmt.Errorf("recording the merge: %w", err)
+		}
+	}
+	dir, err := r.checkoutOf(ctx, base)
+	if err != nil {
+		return err
+	}
+	if err := r.expectTip(ctx, base, from); err != nil {
+		return err
+	}
+
+	// From here git is left to finish, so that the user's checkout is never
+	// half updated and the answer is true. Only a hook that hangs is cut off.
+	steady := context.WithoutCancel(ctx)
+	patient, giveUp := context.WithCancel(steady)
+	defer giveUp()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, giveUp) })()
+	var failure error
+	if dir == "" {
+		failure = r.git().run(patient, "update-ref", "-m", "slipway: land "+l.Tree.Branch, heads+base, to, from)
+	} else {
+		g := newGit(dir, r.Env).withEnv("SLIPWAY_NO_OPTIONS=").withOptions("--config-env=branch." + base + ".mergeOptions=SLIPWAY_NO_OPTIONS")
+		g.outlive = true
+		failure = g.run(patient, "merge", "-q", "--strategy=ort", "--ff-only", "--no-overwrite-ignore", "--no-autostash", "--no-verify-signatures", to)
+	}
+	if landed, err := r.Contains(steady, base, to); landed || err != nil {
+		return err
+	}
+	if err := r.expectTip(ctx, base, from); err != nil {
+		return err
+	}
+	switch {
+	case failure == nil:
+		return &BlockedError{Dir: dir, Reason: "it was switched to another branch during the merge; see `git reflog` there"}
+	case dir == "":
+		return failure
+	}
+	files, err := r.inTheWay(ctx, dir, from, to)
+	if err != nil || len(files) == 0 {
+		return &BlockedError{Dir: dir, Reason: failure.Error()}
+	}
+	return &BlockedError{Dir: dir, Files: files}
+}
+
+func (r Repo) expectTip(ctx context.Context, branch, commit string) error {
+	tip, err := r.Tip(ctx, branch)
+	if err == nil && tip != commit {
+		return errBaseMoved
+	}
+	return err
+}
+
+// checkoutOf returns the folder where a branch is checked out, or "". It
+// returns a *BlockedError if the branch must not move now.
+func (r Repo) checkoutOf(ctx context.Context, branch string) (string, error) {
+	all, err := r.checkouts(ctx)
+	if err != nil {
+		return "", err
+	}
+	var dir string
+	for _, c := range all {
+		if !c.holds(branch) {
+			continue
+		}
+		if c.path == r.CommonDir { // git does not know where a checkout with a separate git folder is
+			c.path = r.Root
+		}
+		switch operation := unfinished(c.gitDir); {
+		case c.gitDir == "" || c.gitDir != gitDirOf(c.path):
+			return "", &BlockedError{Dir: c.path, Reason: branch + " is checked out in a folder that cannot be reached"}
+		case operation != "" || c.ref != heads+branch:
+			return "", &BlockedError{Dir: c.path, Reason: fmt.Sprintf("a %s of %s is in progress; finish or abort it", cmp.Or(operation, "bisect"), branch)}
+		case dir != "":
+			return "", &BlockedError{Dir: c.path, Reason: fmt.Sprintf("%s is also checked out in %s; switch one of them to another branch", branch, dir)}
+		}
+		dir = c.path
+	}
+	return dir, nil
+}
+
+// holds reports whether a checkout is on a branch, or will return to it when
+// its rebase or bisect ends.
+func (c checkout) holds(branch string) bool {
+	if c.bare || c.prunable {
+		return false
+	}
+	gitDir := c.gitDir
+	return c.ref == heads+branch || gitDir != "" && (readLine(gitDir, "BISECT_START") == branch ||
+		readLine(gitDir, "rebase-merge", "head-name") == heads+branch ||
+		readLine(gitDir, "rebase-apply", "head-name") == heads+branch ||
+		slices.Contains(strings.Split(readLine(gitDir, "rebase-merge", "update-refs"), "\n"), heads+branch))
+}
+
+// inTheWay lists the files of a checkout that keep it from moving between two commits.
+func (r Repo) inTheWay(ctx context.Context, dir, from, to string) ([]string, error) {
+	g := newGit(dir, r.Env)
+	incoming, err := g.differences(ctx, "diff-tree", from, to)
+	if err != nil {
+		return nil, err
+	}
+	local, err := g.changes(ctx)
+	if err != nil {
+		return nil, err
+	}
+	touched, tracked := pathSet{}, pathSet{}
+	for _, d := range incoming {
+		touched[d.path], tracked[d.path] = true, d.oldMode != modeNone
+	}
+	var files []string
+	for _, c := range local {
+		if c.conflicted() || touched.covers(c.path) && (c.staged != '.' || c.unstaged != 'D') {
+			files = append(files, c.path)
+		}
+	}
+	// Status leaves out ignored files: look where new files and their folders would go.
+	for _, d := range incoming {
+		for prefix := range prefixes(d.path) {
+			name := filepath.Clean(prefix)
+			info, err := lstatInside(dir, name)
+			if err != nil || tracked[name] || isFolder(prefix) && info.IsDir() {
+				continue
+			}
+			inside, err := filesUnder(dir, name)
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, slices.DeleteFunc(inside, func(path string) bool { return tracked[path] })...)
+		}
+	}
+	return sortedSet(files), nil
+}

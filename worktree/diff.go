@@ -1,0 +1,106 @@
+package worktree
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// FileStat is one file of a diff.
+type FileStat struct {
+	Path           string
+	From           string // the old path, if it was renamed
+	Added, Removed int
+	Binary         bool
+}
+
+// Diff writes the card's changes as a patch: from where the branch left Base
+// to the worktree as it is now, with new files, or to the branch if only that
+// is left. The patch holds the files' bytes as they are, escape sequences too.
+func (t Tree) Diff(ctx context.Context, w io.Writer) error { return t.diff(ctx, w, "--patch") }
+
+// Stat sums up Diff by file.
+func (t Tree) Stat(ctx context.Context) ([]FileStat, error) {
+	var out strings.Builder
+	if err := t.diff(ctx, &out, "--numstat", "-z"); err != nil {
+		return nil, err
+	}
+	var stats []FileStat
+	for records := splitRecords(out.String()); len(records) > 0; records = records[1:] {
+		f := strings.SplitN(records[0], "\t", 3)
+		stat := FileStat{Path: f[2], Binary: f[0] == "-"}
+		stat.Added, _ = strconv.Atoi(f[0]) // "-" counts as 0
+		stat.Removed, _ = strconv.Atoi(f[1])
+		if stat.Path == "" {
+			stat.From, stat.Path, records = records[1], records[2], records[2:]
+		}
+		stats = append(stats, stat)
+	}
+	return stats, nil
+}
+
+// DiffCommits writes the patch from one commit to another.
+func (r Repo) DiffCommits(ctx context.Context, from, to string, w io.Writer) error {
+	return r.git().diff(ctx, w, "diff-tree", []string{"--patch"}, from, to)
+}
+
+// diff runs one of git's plumbing diffs, which heed few of the user's settings.
+func (g git) diff(ctx context.Context, w io.Writer, command string, format []string, commits ...string) error {
+	args := slices.Concat([]string{command, "-r", "-M", "--ignore-submodules=untracked"}, format, []string{"--end-of-options"}, commits, []string{"--"})
+	return g.withConfig("core.quotePath=false", "diff.suppressBlankEmpty=false").stream(ctx, w, args...)
+}
+
+func (t Tree) diff(ctx context.Context, w io.Writer, format ...string) error {
+	condition, gitDir := t.inspect()
+	if !condition.checkedOut() {
+		start, err := t.forkPoint(ctx, t.Repo.git(), heads+t.Branch)
+		if err != nil {
+			return err
+		}
+		return t.Repo.git().diff(ctx, w, "diff-tree", format, start, heads+t.Branch)
+	}
+
+	start, err := t.forkPoint(ctx, t.git(), "HEAD")
+	if err != nil {
+		return err
+	}
+	g, discard, err := t.git().scratchIndex(gitDir)
+	if err != nil {
+		return err
+	}
+	defer discard()
+	all, err := g.changes(ctx)
+	if err != nil {
+		return err
+	}
+	work, entries := sift(all, t.Private, t.Litter)
+	for _, c := range work {
+		// An entry that was never compared with its file makes git read the
+		// file, so any object id serves, and no object has to be written.
+		if c.untracked() && !isFolder(c.path) {
+			entries = append(entries, modeFile+" "+start+"\t"+c.path)
+		}
+	}
+	if err := g.withConfig("core.ignoreStat=false").setEntries(ctx, entries); err != nil {
+		return err
+	}
+	return g.diff(ctx, w, "diff-index", format, start)
+}
+
+// forkPoint returns the merge base of Base and head.
+func (t Tree) forkPoint(ctx context.Context, g git, head string) (string, error) {
+	start, err := g.line(ctx, "merge-base", heads+t.Base, head)
+	if err == nil {
+		return start, nil
+	}
+	if exitCode(err) == 1 {
+		return "", fmt.Errorf("%s and %s have no commit in common: rebase the branch, or check `base` in settings", t.Branch, t.Base)
+	}
+	if _, _, missing := t.tips(ctx); missing != nil {
+		return "", missing
+	}
+	return "", err
+}

@@ -1,0 +1,238 @@
+package worktree
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Shelf is where a card's work is kept while it has no worktree.
+type Shelf struct {
+	Ref        string // under refs/slipway/
+	Dir        string // for changed Private files; absolute, and this shelf's alone
+	KeepBranch bool   // Shelve removes only the worktree
+}
+
+// shelvedMark, in a worktree's git folder, says that its files were on the
+// shelf: it is the one that was saved, or the one that was restored.
+const shelvedMark = "slipway-shelved"
+
+func (s Shelf) validate() error {
+	if !strings.HasPrefix(s.Ref, "refs/slipway/") || !filepath.IsAbs(s.Dir) {
+		return fmt.Errorf("a shelf needs a ref under refs/slipway/ and an absolute folder, not %q and %q", s.Ref, s.Dir)
+	}
+	return nil
+}
+
+// Shelve saves the branch, HEAD, the index and all files that are not ignored
+// under s.Ref, and changed Private files in s.Dir. Then it removes the worktree
+// and deletes the branch, unless the user has that checked out. If anything
+// cannot be saved, it removes nothing. Nothing may be running in the worktree.
+func (t Tree) Shelve(ctx context.Context, s Shelf) error {
+	if err := s.validate(); err != nil {
+		return err
+	}
+	condition, gitDir := t.inspect()
+	if condition == foreign {
+		return t.errForeign()
+	}
+	if condition == whole && exists(gitDir, "locked") {
+		return fmt.Errorf("the worktree %s is locked: run `git worktree unlock` on it if it may go", t.Path)
+	}
+	if !condition.checkedOut() {
+		gitDir = ""
+	}
+	tip, err := t.Repo.readRef(ctx, heads+t.Branch)
+	if err != nil {
+		return err
+	}
+	if err := t.save(ctx, s, gitDir, tip); err != nil {
+		return fmt.Errorf("the worktree stays, because its work could not be saved: %w", err)
+	}
+	if err := t.erase(); err != nil {
+		return err
+	}
+	if tip == "" || s.KeepBranch || t.Branch == t.Base {
+		return nil
+	}
+	all, err := t.Repo.checkouts(ctx)
+	if err != nil || slices.ContainsFunc(all, func(c checkout) bool { return c.holds(t.Branch) }) {
+		return err
+	}
+	return t.Repo.deleteRef(ctx, heads+t.Branch, tip)
+}
+
+// save takes a snapshot. gitDir is empty if there is no worktree, and tip if there is no branch.
+func (t Tree) save(ctx context.Context, s Shelf, gitDir, tip string) error {
+	previous, err := t.Repo.readSnapshot(ctx, s.Ref)
+	if err != nil {
+		return err
+	}
+	if err := t.checkSubmoduleStores(ctx); err != nil {
+		return err
+	}
+	snap := snapshot{Tip: tip, Head: tip, HeadRef: heads + t.Branch, Index: tip + "^{tree}"}
+	files := snap.Index
+	if gitDir != "" {
+		if err := t.checkNested(ctx); err != nil {
+			return err
+		}
+		if files, err = snap.capture(ctx, t, gitDir); err != nil {
+			return err
+		}
+	} else if tip == "" || tip == previous.Tip {
+		return nil // a snapshot of the branch alone would hide the fuller one
+	}
+	if err := snap.write(ctx, t.Repo, files, previous.id); err != nil {
+		return err
+	}
+	if gitDir != "" {
+		if err := t.savePrivate(s.privateDir(snap)); err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(gitDir, shelvedMark), nil, 0o666); err != nil {
+			return err
+		}
+	}
+	return t.Repo.plumbing().run(ctx, "update-ref", s.Ref, snap.id, previous.id)
+}
+
+func (s Shelf) privateDir(snap snapshot) string { return filepath.Join(s.Dir, snap.id) }
+
+// savePrivate copies the Private files that Include could not bring back.
+func (t Tree) savePrivate(dir string) error {
+	var changed []string
+	for _, private := range t.Private {
+		files, err := filesUnder(t.Path, private)
+		if err != nil {
+			return err
+		}
+		changed = append(changed, slices.DeleteFunc(files, func(name string) bool {
+			return sameContent(filepath.Join(t.Path, name), filepath.Join(t.Repo.Root, name))
+		})...)
+	}
+	if len(changed) == 0 {
+		return nil
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	return copyFiles(t.Path, dir, changed)
+}
+
+func sameContent(a, b string) bool {
+	infoA, errA := os.Lstat(a)
+	infoB, errB := os.Lstat(b)
+	if errA != nil || errB != nil || !infoA.Mode().IsRegular() || infoA.Mode() != infoB.Mode() || infoA.Size() != infoB.Size() {
+		return false
+	}
+	textA, errA := os.ReadFile(a)
+	textB, errB := os.ReadFile(b)
+	return errA == nil && errB == nil && bytes.Equal(textA, textB)
+}
+
+func copyFiles(from, to string, names []string) error {
+	for _, name := range names {
+		if err := place(to, name, func(draft string) error { return copyFile(filepath.Join(from, name), draft) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Unshelve brings back the branch and the worktree as Shelve last saved them,
+// or returns ErrNoSnapshot. Include then brings back the Private files that
+// were unchanged. The shelf stays until Discard.
+func (t Tree) Unshelve(ctx context.Context, s Shelf) error {
+	if err := s.validate(); err != nil {
+		return err
+	}
+	snap, err := t.Repo.readSnapshot(ctx, s.Ref)
+	if err != nil {
+		return err
+	}
+	switch condition, gitDir := t.inspect(); {
+	case condition == foreign:
+		return t.errForeign()
+	case condition.checkedOut() && (snap.id == "" || exists(gitDir, shelvedMark)):
+		return nil // it never left, or is already back
+	case condition.checkedOut():
+		return fmt.Errorf("cannot restore into %s: a new worktree has been made there. The saved files are in %s", t.Path, s.Ref)
+	case snap.id == "":
+		return fmt.Errorf("%w: %s does not exist", ErrNoSnapshot, s.Ref)
+	}
+
+	if err := t.restoreBranch(ctx, cmp.Or(snap.Tip, snap.Head)); err != nil {
+		return err
+	}
+	gitDir, err := t.register(ctx, restoring, "--detach", snap.Head)
+	if err != nil {
+		return err
+	}
+	if err := t.checkOut(ctx, "HEAD"); err != nil {
+		return err
+	}
+	if err := t.furnish(ctx); err != nil {
+		return err
+	}
+	if err := snap.apply(ctx, t, gitDir); err != nil {
+		return err
+	}
+	private, err := filesUnder(s.privateDir(snap), ".")
+	if err != nil {
+		return err
+	}
+	if err := copyFiles(s.privateDir(snap), t.Path, private); err != nil {
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(gitDir, shelvedMark), nil, 0o666); err != nil {
+		return err
+	}
+	return markWhole(gitDir)
+}
+
+func (t Tree) restoreBranch(ctx context.Context, saved string) error {
+	tip, err := t.Repo.readRef(ctx, heads+t.Branch)
+	switch {
+	case err != nil:
+		return err
+	case tip == "":
+		return t.makeBranch(ctx, saved)
+	case tip != saved:
+		return fmt.Errorf("the branch %s has changed since it was saved: rename it with `git branch -m`, then restore again", t.Branch)
+	}
+	if condition, _ := t.inspect(); condition == partial {
+		if err := t.erase(); err != nil {
+			return err
+		}
+	}
+	all, err := t.Repo.checkouts(ctx)
+	for _, c := range all {
+		if c.holds(t.Branch) {
+			return fmt.Errorf("the branch %s is checked out in %s: switch to another there, then restore again", t.Branch, c.path)
+		}
+	}
+	return err
+}
+
+// Discard forgets all that was ever saved on a shelf.
+func (r Repo) Discard(ctx context.Context, s Shelf) error {
+	if err := s.validate(); err != nil {
+		return err
+	}
+	if err := r.deleteRef(ctx, s.Ref); err != nil {
+		return err
+	}
+	return removeAll(s.Dir)
+}
+
+// deleteRef deletes a ref, only if it is at the given commit when there is one.
+func (r Repo) deleteRef(ctx context.Context, name string, at ...string) error {
+	// All deletions queue for the lock on packed-refs.
+	return r.plumbing().withConfig("core.packedRefsTimeout=10000").run(ctx, append([]string{"update-ref", "--no-deref", "-d", name}, at...)...)
+}

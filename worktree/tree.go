@@ -1,0 +1,191 @@
+package worktree
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Tree is a card's branch and its worktree. Private and Litter hold literal
+// paths from the worktree's root.
+type Tree struct {
+	Repo    Repo
+	Path    string   // absolute; Path+".copying" and Path+".removing" are used in passing
+	Branch  string   // empty for the bench, which is detached
+	Base    string   // a local branch
+	Private []string // copied files such as .env: never committed, never in a git object
+	Litter  []string // untracked paths that set-up or checks made: not committed or shown in diffs
+}
+
+func (t Tree) git() git { return newGit(t.Path, t.Repo.Env) }
+
+// Create makes the branch from Base if it is missing, and the worktree if it
+// is missing or half made. It leaves the files of a whole worktree alone.
+func (t Tree) Create(ctx context.Context) error {
+	if strings.HasPrefix(t.Branch, "-") {
+		return fmt.Errorf("%q cannot be a branch's name", t.Branch)
+	}
+	condition, gitDir := t.inspect()
+	switch {
+	case condition == foreign:
+		return t.errForeign()
+	case condition.checkedOut():
+		if err := t.mendBranch(ctx, gitDir); err != nil || condition == whole {
+			return err
+		}
+	default:
+		start := []string{"--detach", heads + t.Base}
+		if t.Branch != "" {
+			if err := t.ensureBranch(ctx); err != nil {
+				return err
+			}
+			start = []string{t.Branch}
+		}
+		var err error
+		if gitDir, err = t.register(ctx, making, start...); err != nil {
+			return err
+		}
+		if err := t.checkOut(ctx, "HEAD"); err != nil {
+			return err
+		}
+	}
+	if err := t.furnish(ctx); err != nil {
+		return err
+	}
+	return markWhole(gitDir)
+}
+
+// ensureBranch tries first and asks later, since the branch is usually new.
+func (t Tree) ensureBranch(ctx context.Context) error {
+	failure := t.makeBranch(ctx, heads+t.Base)
+	if failure == nil {
+		return nil
+	}
+	if _, err := t.Repo.Tip(ctx, t.Branch); err == nil {
+		return nil
+	}
+	if _, err := t.Repo.Tip(ctx, t.Base); err != nil {
+		return fmt.Errorf("cannot start from the base (%w): make that branch, or set `base` in settings", err)
+	}
+	return failure
+}
+
+// makeBranch fails if the branch exists.
+func (t Tree) makeBranch(ctx context.Context, start string) error {
+	return t.Repo.git().run(ctx, "update-ref", "-m", "slipway: create", heads+t.Branch, start, "")
+}
+
+// mendBranch brings back a branch that was deleted or renamed under its worktree.
+func (t Tree) mendBranch(ctx context.Context, gitDir string) error {
+	if t.Branch == "" {
+		return nil
+	}
+	if _, err := t.Repo.Tip(ctx, t.Branch); !errors.Is(err, ErrNoBranch) {
+		return err
+	}
+	commit, err := t.lastHead(ctx, gitDir)
+	if err != nil {
+		return err
+	}
+	if err := t.makeBranch(ctx, commit); err != nil {
+		return err
+	}
+	return t.git().run(ctx, "symbolic-ref", "HEAD", heads+t.Branch)
+}
+
+// lastHead returns the commit that the worktree's files stem from, even if
+// HEAD names a deleted branch. Git will not read the reflog of such a HEAD.
+func (t Tree) lastHead(ctx context.Context, gitDir string) (string, error) {
+	candidates := []string{"HEAD"}
+	log := readLine(gitDir, "logs", "HEAD")
+	if entry := strings.Fields(log[strings.LastIndexByte(log, '\n')+1:]); len(entry) >= 2 {
+		candidates = append(candidates, entry[1], entry[0])
+	}
+	for _, name := range candidates {
+		if commit, err := t.git().commitID(ctx, name); commit != "" || err != nil {
+			return commit, err
+		}
+	}
+	return t.Repo.Tip(ctx, t.Base)
+}
+
+// checkOut makes the index and the tracked files those of a tree.
+func (t Tree) checkOut(ctx context.Context, tree string) error {
+	err := t.git().run(ctx, "read-tree", "--reset", "-u", "--no-recurse-submodules", tree)
+	if exitCode(err) > 0 { // most often a missing tool, which Doctor can name
+		return errors.Join(append([]error{err}, t.Repo.Doctor(ctx)...)...)
+	}
+	return err
+}
+
+// furnish adds what a fresh checkout lacks, then runs the post-checkout hook
+// as `git worktree add` would.
+func (t Tree) furnish(ctx context.Context) error {
+	if err := updateSubmodules(ctx, t.git()); err != nil {
+		return err
+	}
+	head, err := t.copyHooks(ctx)
+	if err != nil {
+		return err
+	}
+	err = t.git().run(ctx, "hook", "run", "--ignore-missing", "post-checkout", "--", strings.Repeat("0", len(head)), head, "1")
+	if err != nil {
+		return fmt.Errorf("the post-checkout hook failed: %w", err)
+	}
+	return nil
+}
+
+func updateSubmodules(ctx context.Context, g git) error {
+	if !exists(g.dir, ".gitmodules") {
+		return nil
+	}
+	// This stands in for --init, which would write to the user's configuration.
+	return g.withConfig("submodule.active=.").run(ctx, "submodule", "-q", "update", "--force", "--recursive")
+}
+
+// copyHooks copies the git-ignored files of a hooks folder that lies inside
+// the checkout, as husky's does. It returns HEAD, which the same process yields.
+func (t Tree) copyHooks(ctx context.Context) (head string, err error) {
+	out, err := t.git().line(ctx, "rev-parse", "HEAD", "--git-path", "hooks")
+	head, hooks, _ := strings.Cut(out, "\n")
+	if err != nil || !filepath.IsLocal(hooks) || !t.Repo.hasCheckout() {
+		return head, err
+	}
+	files, err := t.Repo.ignored(ctx, "--", ":(literal)"+hooks)
+	if err != nil {
+		return "", err
+	}
+	_, err = t.copyFromRoot(ctx, slices.DeleteFunc(files, isFolder))
+	return head, err
+}
+
+// isFolder tells git's name for a folder from its name for a file.
+func isFolder(path string) bool { return strings.HasSuffix(path, "/") }
+
+// Verify returns ErrNoBranch or ErrNoWorktree if either is gone or not yet
+// whole; Create mends both.
+func (t Tree) Verify(ctx context.Context) error {
+	if t.Branch != "" {
+		if _, err := t.Repo.Tip(ctx, t.Branch); err != nil {
+			return err
+		}
+	}
+	if condition, _ := t.inspect(); condition != whole {
+		return t.errNoWorktree()
+	}
+	return nil
+}
+
+func (t Tree) errNoWorktree() error { return fmt.Errorf("%w: %s", ErrNoWorktree, t.Path) }
+
+// gitDir returns the worktree's git folder, or ErrNoWorktree.
+func (t Tree) gitDir() (string, error) {
+	condition, gitDir := t.inspect()
+	if !condition.checkedOut() {
+		return "", t.errNoWorktree()
+	}
+	return gitDir, nil
+}
