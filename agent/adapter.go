@@ -1,0 +1,122 @@
+// Package agent runs a coding agent in a pseudo-terminal and turns what it
+// does into events. A Pane is the screen, a Session is one process on it, and
+// an Adapter knows one agent program.
+package agent
+
+import (
+	"context"
+	"strings"
+
+	"slipway/internal/proc"
+)
+
+// Adapter knows how to run one agent program.
+type Adapter interface {
+	// Find returns the program's path, or an error that says how to get it.
+	Find(env proc.Env) (string, error)
+	// Prepare writes the files that a launch needs under its Scratch folder.
+	Prepare(l Launch) (Driver, error)
+}
+
+// Launch is one start of an agent. Each stage starts the program anew.
+type Launch struct {
+	Dir string
+	// Env is complete: it holds the run's mark, the SLIPWAY_ variables, and a
+	// PATH with Slipway on it.
+	Env proc.Env
+	// Prompt is the first message, and PromptFile a file that holds it. It is
+	// empty when a conversation is only reopened for the user to chat in.
+	Prompt, PromptFile string
+	// Conversation is the one to resume; empty starts a new one.
+	Conversation string
+	// Model and Effort are empty for the agent's own defaults.
+	Model, Effort string
+	ReadOnly      bool
+	// Checks are the shell commands that the agent may run without asking.
+	Checks []string
+	// Slipway is the binary that hooks and the MCP server run.
+	Slipway string
+	// Scratch is an existing private folder outside the worktree.
+	Scratch string
+}
+
+// maxPromptArgument leaves room below Linux's limit of 128 KiB for one argument.
+const maxPromptArgument = 100 << 10
+
+// PromptArgument returns the prompt in a form that is safe as an argument: it
+// does not look like a flag or an agent's own command, and if it cannot be
+// passed whole it is its beginning and a pointer to PromptFile.
+func (l Launch) PromptArgument() string {
+	text := strings.ReplaceAll(l.Prompt, "\x00", "")
+	if len(text) > maxPromptArgument {
+		text = strings.ToValidUTF8(text[:maxPromptArgument/10], "") +
+			"\n\n[Cut short. Before anything else, read the whole message in " + l.PromptFile + "]"
+	}
+	if strings.IndexAny(strings.TrimSpace(text), "-/!") == 0 {
+		text = "Message: " + text
+	}
+	return text
+}
+
+// Driver speaks to one launched agent. Its methods may be called concurrently.
+type Driver interface {
+	// Command returns the program to start, and its environment.
+	Command() (argv []string, env proc.Env)
+	// Turns reports whether the agent yields events at all. If not, its stage
+	// ends as soon as it reports, and it has no conversation to resume.
+	Turns() bool
+	// Hook reads one call of `slipway hook` by the agent.
+	Hook(call HookCall) ([]Event, error)
+	// Status reads the payload of an OSC 7501 record in the agent's output.
+	Status(record string) []Event
+	// Send delivers a message exactly once, or returns why it could not. It
+	// never touches a draft or a dialog in the pane.
+	Send(ctx context.Context, s *Session, m Message) error
+}
+
+// HookCall is what `slipway hook` was given.
+type HookCall struct {
+	Input []byte
+	Env   proc.Env
+}
+
+// Message is text for a running agent.
+type Message struct {
+	Text string
+	// FromUser is false for Slipway's own reminders.
+	FromUser bool
+}
+
+// Event is something that an agent did.
+type Event struct {
+	Kind EventKind
+	// Conversation is set whenever the agent names one that can be resumed.
+	Conversation string
+	// Text is one line for the card: the tool in use, or why the agent stopped.
+	Text string
+	// ByUser is set on a Prompted event that neither the launch's prompt nor a
+	// reminder caused.
+	ByUser bool
+}
+
+// EventKind says what an Event means.
+type EventKind string
+
+const (
+	// Started: the program is past its start-up dialogs.
+	Started EventKind = "started"
+	// Prompted: a message arrived and a turn began.
+	Prompted EventKind = "prompted"
+	// Working: the turn goes on, also after having been blocked.
+	Working EventKind = "working"
+	// Blocked: a permission prompt, question or dialog waits in the pane.
+	Blocked EventKind = "blocked"
+	// Interrupted: the user cut the turn short, and the agent is idle.
+	Interrupted EventKind = "interrupted"
+	// TurnEnded: the turn is over and no background task of it is running.
+	TurnEnded EventKind = "turn-ended"
+	// TurnPaused: the turn is over but background tasks run, and may wake it.
+	TurnPaused EventKind = "turn-paused"
+	// TurnFailed: the provider refused the turn.
+	TurnFailed EventKind = "turn-failed"
+)
