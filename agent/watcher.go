@@ -124,11 +124,11 @@ func (w *Watcher) poll() (frame *Frame, retryIn time.Duration, err error) {
 	if frame, w.caught = w.caught, nil; frame != nil {
 		return frame, 0, nil
 	}
-	if wait := time.Until(w.busyUntil) - frameBurst*frameInterval; wait > 0 {
+	if wait := time.Until(w.busyUntil.Add(-frameBurst * frameInterval)); wait > 0 {
 		w.resting = true
 		return nil, wait, nil
 	}
-	if wait := syncTimeout - time.Since(p.syncSince); wait > 0 {
+	if wait := time.Until(p.syncSince.Add(syncTimeout)); wait > 0 {
 		w.held = true
 		return nil, wait, nil
 	}
