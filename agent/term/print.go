@@ -27,6 +27,13 @@ func isSticky(r rune) bool {
 	return true
 }
 
+func glyphOf(r rune) glyph {
+	if isSticky(r) {
+		return glyph(r) | sticky
+	}
+	return glyph(r)
+}
+
 func isOneCluster(text []byte) bool {
 	n, _, _ := graphemes.SplitFunc(text, true)
 	return n == len(text)
@@ -61,10 +68,7 @@ func (t *Terminal) print(r rune) {
 	if r >= del && r < 0xa0 {
 		return // C1 controls
 	}
-	g, width := glyph(r), displaywidth.Rune(r)
-	if isSticky(r) {
-		g |= sticky
-	}
+	g, width := glyphOf(r), displaywidth.Rune(r)
 	// A mark joins its base even across a change of colour. A character with
 	// a width of its own only joins the one printed right before it.
 	mayJoin := width == 0 || t.last != 0 && (g&sticky != 0 || isSticky(t.last))
@@ -159,9 +163,10 @@ func (t *Terminal) wrap() {
 // repeat is REP. Programs use it within a row, so the limit costs them nothing
 // and keeps a few bytes from taking long.
 func (t *Terminal) repeat(n int) {
-	if r := t.last; r != 0 {
+	if width := displaywidth.Rune(t.last); width > 0 {
+		c := cell{glyphOf(t.last), t.pen()}
 		for range min(n, maxCols) {
-			t.print(r)
+			t.put(c, width)
 		}
 	}
 }
