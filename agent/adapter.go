@@ -120,3 +120,7 @@ const (
 	// TurnFailed: the provider refused the turn.
 	TurnFailed EventKind = "turn-failed"
 )
+
+// Pane returns the screen that the session runs on, for a Driver to look at
+// before it types.
+func (s *Session) Pane() *Pane { return s.pane }

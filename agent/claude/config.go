@@ -1,0 +1,75 @@
+package claude
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+
+	"slipway/agent"
+)
+
+const (
+	mcpServerName = "slipway"
+	// hookTimeout, in seconds, is how long a stuck daemon can hold up a hook.
+	hookTimeout = 30
+)
+
+// settings are merged with the user's own, hooks and allow rules included.
+type settings struct {
+	DisableAllHooks bool                      `json:"disableAllHooks"`
+	Hooks           map[hookEvent][]hookGroup `json:"hooks"`
+	Permissions     permissions               `json:"permissions"`
+}
+
+type permissions struct {
+	Allow []string `json:"allow"`
+}
+
+type hookGroup struct {
+	Hooks []hookCommand `json:"hooks"`
+}
+
+// hookCommand runs with no shell, because it has Args.
+type hookCommand struct {
+	Type    string   `json:"type"`
+	Command string   `json:"command"`
+	Args    []string `json:"args"`
+	Timeout int      `json:"timeout"`
+}
+
+func writeSettings(l agent.Launch) (string, error) {
+	s := settings{Hooks: map[hookEvent][]hookGroup{}, Permissions: permissions{Allow: allowRules(l)}}
+	run := hookCommand{Type: "command", Command: l.Slipway, Args: []string{"hook"}, Timeout: hookTimeout}
+	for _, event := range []hookEvent{sessionStart, userPromptSubmit, preToolUse, permissionRequest, stop, stopFailure} {
+		s.Hooks[event] = []hookGroup{{Hooks: []hookCommand{run}}}
+	}
+	return writeJSON(filepath.Join(l.Scratch, "settings.json"), s)
+}
+
+type mcpConfig struct {
+	Servers map[string]mcpServer `json:"mcpServers"`
+}
+
+type mcpServer struct {
+	Command string            `json:"command"`
+	Args    []string          `json:"args"`
+	Env     map[string]string `json:"env"`
+	// AlwaysLoad shows the tools to the model without its searching for them.
+	AlwaysLoad bool `json:"alwaysLoad"`
+}
+
+func writeMCPConfig(l agent.Launch) (string, error) {
+	server := mcpServer{Command: l.Slipway, Args: []string{"mcp"}, Env: map[string]string{}, AlwaysLoad: true}
+	for _, name := range []string{"SLIPWAY_RUN", "SLIPWAY_SOCKET"} {
+		server.Env[name] = l.Env.Get(name)
+	}
+	return writeJSON(filepath.Join(l.Scratch, "mcp.json"), mcpConfig{map[string]mcpServer{mcpServerName: server}})
+}
+
+func writeJSON[T settings | mcpConfig](path string, content T) (string, error) {
+	data, err := json.MarshalIndent(content, "", "  ")
+	if err != nil {
+		return "", err
+	}
+	return path, os.WriteFile(path, data, 0o600)
+}

@@ -1,0 +1,90 @@
+package claude
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"slipway/agent"
+)
+
+// allowRules lists what needs no prompt. Reading with git is not among them:
+// Claude Code allows that by itself, and unlike a rule it knows which flags write.
+func allowRules(l agent.Launch) []string {
+	rules := []string{"mcp__" + mcpServerName}
+	if l.ReadOnly {
+		return rules
+	}
+	rules = append(rules, rule("Bash", "git add *"), rule("Bash", "git commit *"), editRule(l.Dir))
+	// Claude Code wants both a path and what it links to allowed.
+	if target, err := filepath.EvalSymlinks(l.Dir); err == nil {
+		rules = append(rules, editRule(target))
+	}
+	for _, check := range l.Checks {
+		rules = append(rules, checkRules(strings.TrimSpace(check))...)
+	}
+	slices.Sort(rules)
+	return slices.Compact(rules)
+}
+
+func rule(tool, content string) string {
+	return tool + "(" + backslash(content, `\()`) + ")"
+}
+
+// editRule covers every tool that writes files. Its pattern is as in
+// .gitignore, and two slashes make it absolute.
+func editRule(dir string) string {
+	return rule("Edit", "/"+backslash(dir, `\*?[]`)+"/**")
+}
+
+// checkRules allows a check and each command in it, since Claude Code judges
+// the two sides of a pipe apart. A * is a wildcard in a rule, and can be
+// escaped only in one that has a real wildcard too. So a check that is one
+// command with a * may be given more arguments. That would be too much for a
+// part of a check, which could be `rm -f *.o`, so such a part is asked about.
+func checkRules(check string) []string {
+	parts := simpleCommands(check)
+	if strings.Contains(check, "*") && slices.Equal(parts, []string{check}) {
+		return []string{rule("Bash", backslash(check, `\*`)+" *")}
+	}
+	var rules []string
+	for _, command := range append(parts, check) {
+		if command != "" && !strings.Contains(command, "*") {
+			rules = append(rules, rule("Bash", command))
+		}
+	}
+	return rules
+}
+
+// simpleCommands returns the commands of a script's lists and pipelines,
+// without their redirections.
+func simpleCommands(script string) []string {
+	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+	if err != nil {
+		return nil
+	}
+	var commands []string
+	syntax.Walk(file, func(node syntax.Node) bool {
+		switch node.(type) {
+		case *syntax.File, *syntax.Stmt, *syntax.BinaryCmd:
+			return true
+		case *syntax.CallExpr:
+			commands = append(commands, script[node.Pos().Offset():node.End().Offset()])
+		}
+		return false
+	})
+	return commands
+}
+
+func backslash(text, special string) string {
+	var escaped strings.Builder
+	for _, r := range text {
+		if strings.ContainsRune(special, r) {
+			escaped.WriteByte('\\')
+		}
+		escaped.WriteRune(r)
+	}
+	return escaped.String()
+}

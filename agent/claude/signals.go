@@ -1,0 +1,125 @@
+package claude
+
+import (
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+type hookEvent string
+
+const (
+	sessionStart      hookEvent = "SessionStart"
+	userPromptSubmit  hookEvent = "UserPromptSubmit"
+	preToolUse        hookEvent = "PreToolUse"
+	permissionRequest hookEvent = "PermissionRequest"
+	stop              hookEvent = "Stop"
+	stopFailure       hookEvent = "StopFailure"
+)
+
+// hook is what Claude Code gives a hook to read.
+type hook struct {
+	Event   hookEvent `json:"hook_event_name"`
+	Session string    `json:"session_id"`
+	// Subagent is empty in the main conversation.
+	Subagent        string            `json:"agent_id"`
+	Source          string            `json:"source"`
+	Prompt          string            `json:"prompt"`
+	Tool            string            `json:"tool_name"`
+	ToolInput       json.RawMessage   `json:"tool_input"`
+	BackgroundTasks []json.RawMessage `json:"background_tasks"`
+	Error           string            `json:"error"`
+	LastMessage     string            `json:"last_assistant_message"`
+}
+
+func parseHook(input []byte) (hook, error) {
+	var h hook
+	if err := json.Unmarshal(input, &h); err != nil {
+		return hook{}, fmt.Errorf("unreadable hook input from Claude Code: %w", err)
+	}
+	return h, nil
+}
+
+// activity names the tool in use and what it is used on.
+func (h hook) activity() string {
+	var input struct {
+		File                                      string `json:"file_path"`
+		Command, Pattern, URL, Query, Description string
+	}
+	// Another server's tool may use these names for anything; the name will do then.
+	_ = json.Unmarshal(h.ToolInput, &input)
+	if input.File != "" {
+		input.File = filepath.Base(input.File)
+	}
+	name := h.Tool
+	if i := strings.LastIndex(name, "__"); i >= 0 {
+		name = name[i+2:]
+	}
+	return oneLine(name + " " + cmp.Or(input.File, input.Command, input.Pattern, input.URL, input.Query, input.Description))
+}
+
+func (h hook) failure() string {
+	cause := "Claude Code's request failed"
+	switch h.Error {
+	case "rate_limit":
+		cause = "Claude Code hit its usage limit"
+	case "authentication_failed":
+		cause = "Claude Code is not logged in; attach and run /login"
+	case "billing_error":
+		cause = "Claude Code's account has a billing problem"
+	case "server_error":
+		cause = "Claude Code's provider has a fault"
+	}
+	if detail := oneLine(cmp.Or(h.LastMessage, h.Error)); detail != "" {
+		return cause + " (" + detail + ")"
+	}
+	return cause
+}
+
+type state string
+
+const (
+	stateIdle    state = "idle"
+	stateWorking state = "working"
+	stateBlocked state = "blocked"
+)
+
+// record is an OSC 7501 report on the main conversation.
+type record struct {
+	state state
+	// kind says what blocks it, and is empty for a dialog of Claude Code's own.
+	kind, message string
+}
+
+func parseRecord(payload string) (record, bool) {
+	var r record
+	var app string
+	for field := range strings.SplitSeq(payload, ":") {
+		switch name, value, _ := strings.Cut(field, "="); name {
+		case "id": // a background task's
+			return record{}, false
+		case "app":
+			app = value
+		case "state":
+			r.state = state(value)
+		case "kind":
+			r.kind = value
+		case "msg":
+			text, _ := base64.StdEncoding.DecodeString(value)
+			r.message = oneLine(string(text))
+		}
+	}
+	return r, app == "claude-code" && r.state != ""
+}
+
+func oneLine(text string) string {
+	const width = 120
+	words := strings.FieldsFunc(ansi.Strip(text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	return ansi.Truncate(strings.Join(words, " "), width, "…")
+}

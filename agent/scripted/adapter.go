@@ -1,0 +1,110 @@
+// Package scripted is a stand-in agent for the demo and for tests. It plays a
+// script instead of asking a model, but it runs in the pane, edits, commits
+// and reports like any other agent.
+package scripted
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"golang.org/x/sys/unix"
+
+	"slipway/agent"
+	"slipway/internal/proc"
+)
+
+// Adapter runs `slipway scripted` on the script at the path Script.
+type Adapter struct {
+	Script string
+}
+
+// Find returns the script's path, since the program is Slipway itself.
+func (a Adapter) Find(proc.Env) (string, error) {
+	if a.Script == "" {
+		return "", errors.New("the scripted agent has no script: set script under [agents.scripted]")
+	}
+	if _, err := Load(a.Script); err != nil {
+		return "", err
+	}
+	return filepath.Abs(a.Script)
+}
+
+func (a Adapter) Prepare(l agent.Launch) (agent.Driver, error) {
+	script, err := a.Find(l.Env)
+	if err != nil {
+		return nil, err
+	}
+	inbox := filepath.Join(l.Scratch, "inbox")
+	if err := unix.Mkfifo(inbox, 0o600); err != nil && !errors.Is(err, os.ErrExist) {
+		return nil, fmt.Errorf("cannot make %s: %w", inbox, err)
+	}
+	argv := []string{
+		l.Slipway, "scripted", "-slipway", l.Slipway, "-script", script, "-inbox", inbox,
+		"-conversations", filepath.Join(filepath.Dir(l.Scratch), "conversations"),
+	}
+	if l.Conversation != "" {
+		argv = append(argv, "-resume", l.Conversation)
+	}
+	if l.Prompt != "" {
+		argv = append(argv, "-prompt-file", l.PromptFile)
+	}
+	if l.ReadOnly {
+		argv = append(argv, "-read-only")
+	}
+	started := make(chan struct{})
+	return &driver{
+		argv: argv, env: l.Env, inbox: inbox,
+		started: started, markStarted: sync.OnceFunc(func() { close(started) }),
+	}, nil
+}
+
+type driver struct {
+	argv        []string
+	env         proc.Env
+	inbox       string
+	started     <-chan struct{}
+	markStarted func()
+	sending     sync.Mutex
+}
+
+func (d *driver) Command() ([]string, proc.Env) { return d.argv, d.env }
+func (*driver) Turns() bool                     { return true }
+func (*driver) Status(string) []agent.Event     { return nil }
+
+func (d *driver) Hook(call agent.HookCall) ([]agent.Event, error) {
+	var event agent.Event
+	if err := json.Unmarshal(call.Input, &event); err != nil {
+		return nil, fmt.Errorf("unreadable hook input: %w", err)
+	}
+	d.markStarted()
+	return []agent.Event{event}, nil
+}
+
+// Send goes through the agent's inbox, and so past any draft.
+func (d *driver) Send(ctx context.Context, s *agent.Session, m agent.Message) error {
+	select {
+	case <-d.started:
+	case <-s.Done():
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	// Without O_NONBLOCK the open would wait for ever on an agent that is gone.
+	fd, err := unix.Open(d.inbox, unix.O_WRONLY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return fmt.Errorf("the agent is not running: %w", err)
+	}
+	err = unix.SetNonblock(fd, false)
+	inbox := os.NewFile(uintptr(fd), d.inbox)
+	defer inbox.Close()
+	if err != nil {
+		return err
+	}
+	d.sending.Lock()
+	defer d.sending.Unlock()
+	return json.NewEncoder(inbox).Encode(m)
+}

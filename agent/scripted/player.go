@@ -1,0 +1,114 @@
+package scripted
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Player chooses the steps of one conversation.
+type Player struct {
+	Script Script
+
+	heard       []string
+	card, title string
+	steps       []Step
+}
+
+// Begin starts a turn with a message, dropping what is left of the last one.
+func (p *Player) Begin(message string) {
+	p.steps = nil
+	p.Interject(message)
+}
+
+// Interject takes a message in the middle of a turn, which goes on once the
+// message has been answered.
+func (p *Player) Interject(message string) {
+	p.noteCard(message)
+	fill := strings.NewReplacer("{card}", p.card, "{title}", p.title, "{message}", message)
+	answer := slices.Clone(p.answer(message))
+	for i := range answer {
+		// Run is left out, so that a message never reaches a shell.
+		s := &answer[i]
+		for _, field := range []*string{&s.Say, &s.Write, &s.Text, &s.Commit, &s.Await, &s.Finish, &s.Ask} {
+			*field = fill.Replace(*field)
+		}
+	}
+	p.steps = append(answer, p.steps...)
+	p.heard = append(p.heard, message)
+}
+
+// Next returns the next step, or false when the turn is over.
+func (p *Player) Next() (Step, bool) {
+	if len(p.steps) == 0 {
+		return Step{}, false
+	}
+	step := p.steps[0]
+	p.steps = p.steps[1:]
+	return step, true
+}
+
+func (p *Player) answer(message string) []Step {
+	for _, rule := range p.Script.Rules {
+		said := func(earlier string) bool { return strings.Contains(earlier, rule.Earlier) }
+		if strings.Contains(message, rule.When) && (rule.Earlier == "" || slices.ContainsFunc(p.heard, said)) {
+			return rule.Steps
+		}
+	}
+	return []Step{{Say: "My script has no rule for that message."}}
+}
+
+func (p *Player) noteCard(message string) {
+	if p.card == "" {
+		p.card, p.title = cardHeading(message)
+	}
+}
+
+// cardHeading finds the line "# Card 7: TITLE" of a first prompt.
+func cardHeading(message string) (number, title string) {
+	for line := range strings.Lines(message) {
+		heading, isCard := strings.CutPrefix(line, "# Card ")
+		number, title, hasTitle := strings.Cut(heading, ": ")
+		if isCard && hasTitle && strings.Trim(number, "0123456789") == "" {
+			return number, strings.TrimSpace(title)
+		}
+	}
+	return "", ""
+}
+
+// Wait sits out an Await or Pause step. For any other it returns at once.
+func (s Step) Wait(ctx context.Context) error {
+	if s.Await != "" {
+		return awaitWrite(ctx, s.Await)
+	}
+	return sleep(ctx, s.Pause)
+}
+
+func sleep(ctx context.Context, d Duration) error {
+	select {
+	case <-time.After(time.Duration(d)):
+	case <-ctx.Done():
+	}
+	return ctx.Err()
+}
+
+func awaitWrite(ctx context.Context, path string) error {
+	// Opening for both never blocks, and a write of our own ends the read,
+	// which closing the file would not do on macOS.
+	fifo, err := os.OpenFile(path, os.O_RDWR, 0)
+	if err != nil {
+		return err
+	}
+	defer fifo.Close()
+	if info, err := fifo.Stat(); err != nil || info.Mode()&os.ModeNamedPipe == 0 {
+		return fmt.Errorf("cannot await %s: it is not a FIFO", path)
+	}
+	defer context.AfterFunc(ctx, func() { _, _ = fifo.WriteString("\n") })()
+	if _, err := fifo.Read(make([]byte, 512)); err != nil {
+		return err
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,131 @@
+package scripted
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+// Script says what the agent does about each message.
+type Script struct {
+	// Pace is the time that each word of a Say takes to appear.
+	Pace  Duration `toml:"pace,omitempty"`
+	Rules []Rule   `toml:"rule"`
+}
+
+// Rule is the answer to a message. The first rule that matches is played.
+type Rule struct {
+	// When is text that the message must hold. Empty matches any message.
+	When string `toml:"when,omitempty"`
+	// Earlier is text that an earlier message of the conversation must hold.
+	Earlier string `toml:"earlier,omitempty"`
+	Steps   []Step `toml:"steps"`
+}
+
+// Step is one thing to do. Exactly one field is set, but Text goes with Write.
+type Step struct {
+	Say string `toml:"say,omitempty"`
+	// Write is the path of a file, from the worktree, that is given Text.
+	Write string `toml:"write,omitempty"`
+	Text  string `toml:"text,omitempty"`
+	// Run is a shell command. The steps go on whether or not it fails.
+	Run string `toml:"run,omitempty"`
+	// Commit is the message with which to commit every change.
+	Commit string `toml:"commit,omitempty"`
+	// Await is the path of a FIFO. The turn stands still until it is written.
+	Await  string   `toml:"await,omitempty"`
+	Pause  Duration `toml:"pause,omitempty"`
+	Finish string   `toml:"finish,omitempty"`
+	Ask    string   `toml:"ask,omitempty"`
+}
+
+// IsTool reports whether a model would need a tool call for the step. A
+// message that arrives in the middle of a turn is heard after such a step.
+func (s Step) IsTool() bool {
+	return s.Say == "" && s.Await == "" && s.Pause == 0
+}
+
+// Command returns the shell command of a Run or Commit step, and otherwise "".
+func (s Step) Command() string {
+	if s.Commit != "" {
+		return "git add -A && git commit -m '" + strings.ReplaceAll(s.Commit, "'", `'\''`) + "'"
+	}
+	return s.Run
+}
+
+// Duration is a time span that a script writes as "1.5s".
+type Duration time.Duration
+
+func (d Duration) MarshalText() ([]byte, error) { return []byte(time.Duration(d).String()), nil }
+
+func (d *Duration) UnmarshalText(text []byte) error {
+	span, err := time.ParseDuration(string(text))
+	*d = Duration(span)
+	return err
+}
+
+// Load reads the script in a file.
+func Load(path string) (Script, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return Script{}, fmt.Errorf("cannot read the scripted agent's script: %w", err)
+	}
+	script, err := Parse(data)
+	if err != nil {
+		return Script{}, fmt.Errorf("script %s: %w", path, err)
+	}
+	return script, nil
+}
+
+// Parse reads a script from its TOML text.
+func Parse(data []byte) (Script, error) {
+	var script Script
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&script); err != nil {
+		return Script{}, withLine(err)
+	}
+	for r, rule := range script.Rules {
+		for s, step := range rule.Steps {
+			if err := step.validate(); err != nil {
+				return Script{}, fmt.Errorf("rule %d, step %d: %w", r+1, s+1, err)
+			}
+		}
+	}
+	return script, nil
+}
+
+func withLine(err error) error {
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, _ := unknown.Errors[0].Position()
+		return fmt.Errorf("line %d: unknown key %s", line, strings.Join(unknown.Errors[0].Key(), "."))
+	}
+	if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := malformed.Position()
+		return fmt.Errorf("line %d: %w", line, err)
+	}
+	return err
+}
+
+func (s Step) validate() error {
+	actions := 0
+	for _, field := range []string{s.Say, s.Write, s.Run, s.Commit, s.Await, s.Finish, s.Ask} {
+		if field != "" {
+			actions++
+		}
+	}
+	if s.Pause != 0 {
+		actions++
+	}
+	if actions != 1 {
+		return errors.New("give exactly one of say, write, run, commit, await, pause, finish and ask")
+	}
+	if s.Text != "" && s.Write == "" {
+		return errors.New("text only goes with write")
+	}
+	return nil
+}
