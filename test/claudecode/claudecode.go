@@ -1,0 +1,119 @@
+// Package claudecode lets tests run a pinned copy of the real Claude Code, cut
+// off from the machine's own agent, logins and network.
+package claudecode
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"slipway/internal/proc"
+)
+
+const (
+	// Version is the one that the tests are written against.
+	Version = "2.1.358"
+
+	install  = "npm install --prefix .tools @anthropic-ai/claude-code@" + Version
+	dummyKey = "slipway-tests-dummy-key-0123456789"
+)
+
+// Env returns a complete environment in which `claude` is the pinned copy and
+// talks to the model at modelURL. Its new HOME has a git identity, trusts repo
+// and so its worktrees, and has allow as the user's own allow rules.
+func Env(t testing.TB, repo, modelURL string, allow ...string) proc.Env {
+	t.Helper()
+	bin, err := pinnedBin()
+	if err != nil {
+		t.Fatalf("%v\nIn the module's root, run: %s", err, install)
+	}
+	git, err := exec.LookPath("git")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if repo, err = filepath.EvalSymlinks(repo); err != nil {
+		t.Fatal(err)
+	}
+	home := t.TempDir()
+	for name, text := range map[string]string{
+		".gitconfig": "[user]\nname = Slipway tests\nemail = tests@slipway.invalid\n",
+		// Each of these settles a dialog that a new user would get.
+		".claude.json": fmt.Sprintf(`{"hasCompletedOnboarding": true, "hasSeenAutoDefaultNudge": true,
+			"customApiKeyResponses": {"approved": [%q]}, "projects": {%s: {"hasTrustDialogAccepted": true}}}`,
+			dummyKey[len(dummyKey)-20:], asJSON(repo)),
+		// The mode "auto" would ask the server to judge each tool call.
+		".claude/settings.json": fmt.Sprintf(`{"permissions": {"defaultMode": "default", "allow": %s}}`,
+			asJSON(append([]string{}, allow...))),
+	} {
+		path := filepath.Join(home, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return proc.Env{
+		"HOME=" + home,
+		"PATH=" + strings.Join([]string{bin, filepath.Dir(git), "/usr/bin", "/bin"}, ":"),
+		"SHELL=/bin/bash",
+		"TERM=xterm-256color",
+		"LANG=C.UTF-8",
+		"GIT_CONFIG_NOSYSTEM=1",
+		"ANTHROPIC_BASE_URL=" + modelURL,
+		"ANTHROPIC_API_KEY=" + dummyKey,
+		"CLAUDE_CODE_TMPDIR=" + t.TempDir(),
+		"CLAUDE_CODE_MAX_RETRIES=0",
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+		"DISABLE_TELEMETRY=1",
+		"DISABLE_AUTOUPDATER=1",
+		"DISABLE_ERROR_REPORTING=1",
+	}
+}
+
+func asJSON[T string | []string](value T) []byte {
+	data, _ := json.Marshal(value)
+	return data
+}
+
+// pinnedBin returns the folder that holds the pinned `claude`.
+func pinnedBin() (string, error) {
+	root, err := moduleRoot()
+	if err != nil {
+		return "", err
+	}
+	modules := filepath.Join(root, ".tools", "node_modules")
+	program, err := exec.LookPath(filepath.Join(modules, ".bin", "claude"))
+	if err != nil {
+		return "", fmt.Errorf("the tests' own Claude Code is not installed: %w", err)
+	}
+	manifest, err := os.ReadFile(filepath.Join(modules, "@anthropic-ai", "claude-code", "package.json"))
+	if err != nil {
+		return "", err
+	}
+	var installed struct{ Version string }
+	if err := json.Unmarshal(manifest, &installed); err != nil {
+		return "", err
+	}
+	if installed.Version != Version {
+		return "", fmt.Errorf("the tests' own Claude Code is %s, not %s", installed.Version, Version)
+	}
+	return filepath.Dir(program), nil
+}
+
+func moduleRoot() (string, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir, nil
+		}
+	}
+	return "", fmt.Errorf("the working directory is outside the module: %w", os.ErrNotExist)
+}

@@ -1,0 +1,6 @@
+//go:build !linux
+
+package claudecode
+
+// Isolate does nothing, since only Linux has network namespaces.
+func Isolate() {}

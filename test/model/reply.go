@@ -1,0 +1,89 @@
+package model
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"net/http"
+
+	"slipway/agent/scripted"
+)
+
+// reply streams one message of the model's as server-sent events.
+type reply struct {
+	w          http.ResponseWriter
+	blocks     int
+	stopReason string
+}
+
+func beginReply(w http.ResponseWriter, model string) *reply {
+	w.Header().Set("Content-Type", "text/event-stream")
+	r := &reply{w: w, stopReason: "end_turn"}
+	r.send("message_start", `,"message":{"id":"msg_`+rand.Text()+`","type":"message","role":"assistant","model":`+quote(model)+
+		`,"content":[],"usage":{"input_tokens":1,"output_tokens":1}}`)
+	return r
+}
+
+func (r *reply) play(ctx context.Context, step scripted.Step) {
+	switch {
+	case ctx.Err() != nil:
+	case step.Say != "":
+		r.say(step.Say)
+	case step.Write != "":
+		r.call("Write", `{"file_path":`+quote(step.Write)+`,"content":`+quote(step.Text)+`}`)
+	case step.Command() != "":
+		r.call("Bash", `{"command":`+quote(step.Command())+`}`)
+	case step.Finish != "":
+		r.call("mcp__slipway__finish_stage", `{"summary":`+quote(step.Finish)+`}`)
+	case step.Ask != "":
+		r.call("mcp__slipway__ask", `{"question":`+quote(step.Ask)+`}`)
+	default:
+		if err := step.Wait(ctx); err != nil {
+			r.say(err.Error())
+		}
+	}
+}
+
+func (r *reply) say(text string) {
+	r.block(`{"type":"text","text":""}`, `{"type":"text_delta","text":`+quote(text)+`}`)
+}
+
+func (r *reply) call(tool, input string) {
+	r.stopReason = "tool_use"
+	r.block(`{"type":"tool_use","id":"toolu_`+rand.Text()+`","name":`+quote(tool)+`,"input":{}}`,
+		`{"type":"input_json_delta","partial_json":`+quote(input)+`}`)
+}
+
+func (r *reply) end() {
+	if r.blocks == 0 {
+		r.say("Done.")
+	}
+	r.send("message_delta", `,"delta":{"stop_reason":`+quote(r.stopReason)+`},"usage":{"output_tokens":1}`)
+	r.send("message_stop", "")
+}
+
+func (r *reply) block(start, delta string) {
+	index := fmt.Sprintf(`,"index":%d`, r.blocks)
+	r.blocks++
+	r.send("content_block_start", index+`,"content_block":`+start)
+	r.send("content_block_delta", index+`,"delta":`+delta)
+	r.send("content_block_stop", index)
+}
+
+// send writes an event, whose fields after the type each start with a comma.
+func (r *reply) send(event, fields string) {
+	fmt.Fprintf(r.w, "event: %s\ndata: {\"type\":%q%s}\n\n", event, event, fields)
+	_ = http.NewResponseController(r.w).Flush()
+}
+
+func refuse(w http.ResponseWriter, status int, why string) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	fmt.Fprintf(w, `{"type":"error","error":{"type":"api_error","message":%s}}`, quote(why))
+}
+
+func quote(text string) string {
+	quoted, _ := json.Marshal(text)
+	return string(quoted)
+}

@@ -1,0 +1,141 @@
+// Package model is a stand-in for Anthropic's API on loopback. It plays the
+// scripted agent's scripts to the real Claude Code, so that one scenario can
+// run against both.
+package model
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"slipway/agent/scripted"
+)
+
+const waitLimit = 60 * time.Second
+
+// Server answers each request from the conversation in it, and so keeps its
+// place when Claude Code is restarted and when several run at once.
+type Server struct {
+	// URL is the value for ANTHROPIC_BASE_URL.
+	URL string
+
+	script scripted.Script
+
+	mu        sync.Mutex
+	requests  []Request
+	overrides []Override
+	// arrived is closed, and replaced, with every request.
+	arrived chan struct{}
+}
+
+// Override is a first answer to a message that no script can give.
+type Override struct {
+	// When is text that the message must hold.
+	When string
+	// Tool is called with the JSON object Input.
+	Tool, Input string
+	// Status, if not zero, is the HTTP status with which the request is refused.
+	Status int
+}
+
+// Start serves a script until the test ends.
+func Start(t testing.TB, script scripted.Script, overrides ...Override) *Server {
+	s := &Server{script: script, overrides: overrides, arrived: make(chan struct{})}
+	mux := http.NewServeMux()
+	mux.HandleFunc("POST /v1/messages", s.answer)
+	server := httptest.NewServer(mux)
+	t.Cleanup(func() {
+		server.CloseClientConnections()
+		server.Close()
+	})
+	s.URL = server.URL
+	return s
+}
+
+// Requests returns the conversations' requests so far, without those for titles.
+func (s *Server) Requests() []Request {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.requests)
+}
+
+// WaitFor returns the first request with a message that holds text, and fails
+// the test if none comes.
+func (s *Server) WaitFor(t testing.TB, text string) Request {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), waitLimit)
+	defer cancel()
+	for {
+		s.mu.Lock()
+		requests, arrived := s.requests, s.arrived
+		s.mu.Unlock()
+		if i := slices.IndexFunc(requests, func(r Request) bool { return r.Count(text) > 0 }); i >= 0 {
+			return requests[i]
+		}
+		select {
+		case <-arrived:
+		case <-ctx.Done():
+			t.Fatalf("none of the model's %d requests holds %q", len(requests), text)
+		}
+	}
+}
+
+func (s *Server) answer(w http.ResponseWriter, r *http.Request) {
+	var body requestBody
+	if err := json.NewDecoder(r.Body).Decode(&body); err != nil {
+		refuse(w, http.StatusBadRequest, err.Error())
+		return
+	}
+	if len(body.Tools) == 0 {
+		reply := beginReply(w, body.Model)
+		reply.say("Scripted")
+		reply.end()
+		return
+	}
+	player := &scripted.Player{Script: s.script}
+	request, unanswered := body.replay(player)
+	s.note(request)
+
+	i := slices.IndexFunc(s.overrides, func(o Override) bool { return strings.Contains(unanswered, o.When) })
+	if i >= 0 && s.overrides[i].Status != 0 {
+		refuse(w, s.overrides[i].Status, "refused by the script")
+		return
+	}
+	reply := beginReply(w, body.Model)
+	defer reply.end()
+	if i >= 0 {
+		reply.call(s.overrides[i].Tool, s.overrides[i].Input)
+		return
+	}
+	for _, step := range nextReply(player) {
+		reply.play(r.Context(), step)
+	}
+}
+
+func (s *Server) note(r Request) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.requests = append(s.requests, r)
+	close(s.arrived)
+	s.arrived = make(chan struct{})
+}
+
+// nextReply takes the steps that make one reply: up to and with a tool call.
+func nextReply(player *scripted.Player) []scripted.Step {
+	var steps []scripted.Step
+	for {
+		step, ok := player.Next()
+		if !ok {
+			return steps
+		}
+		if steps = append(steps, step); step.IsTool() {
+			return steps
+		}
+	}
+}
