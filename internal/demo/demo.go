@@ -1,0 +1,141 @@
+// Package demo makes the scratch project of `slipway demo`: a small shell
+// program with tests, some cards, and a script in which the scripted agent
+// does them.
+package demo
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+var (
+	//go:embed tides
+	program embed.FS
+	//go:embed script.toml
+	script []byte
+)
+
+// check needs nothing but sh.
+const check = "sh test.sh"
+
+// Project is a demo that is ready for its cards to be added.
+type Project struct {
+	// Repo is the git repository, and Home the folder for SLIPWAY_HOME.
+	Repo, Home string
+	// Cards are in board order.
+	Cards []Card
+}
+
+// Card is one that the script knows how to do.
+type Card struct {
+	Title, Body string
+	// Column is "ideas" or "queue".
+	Column string
+}
+
+// Create makes the project under dir.
+func Create(dir string) (Project, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return Project{}, err
+	}
+	p := Project{Repo: filepath.Join(dir, "tides"), Home: filepath.Join(dir, "home"), Cards: cards()}
+	if err := createRepo(p.Repo); err != nil {
+		return Project{}, fmt.Errorf("make the demo's repository: %w", err)
+	}
+	if err := createHome(p.Home); err != nil {
+		return Project{}, fmt.Errorf("write the demo's settings: %w", err)
+	}
+	return p, nil
+}
+
+func cards() []Card {
+	return []Card{
+		{"Show the next high tide", "`tides next 09:00` prints the first high water after that time.", "queue"},
+		{"Heights in feet", "`tides feet` prints the table in feet, to one decimal place.", "queue"},
+		{"Export as CSV", "`tides csv` prints the table for a spreadsheet.", "queue"},
+		{"Draw a tide chart", "`tides chart` draws a bar for each tide.", "queue"},
+		{"Safe launch times", "`tides launch 2.5` lists the tides that give at least that depth.", "queue"},
+		{"Show the tidal range", "`tides range` prints the difference between the highest and lowest water.", "ideas"},
+		{"Export as JSON", "`tides json` prints one object for each tide.", "ideas"},
+		{"Twelve-hour clock", "`tides ampm` prints the table with am and pm.", "ideas"},
+		{"Explain the table format", "Say how to write a table for another harbour.", "ideas"},
+	}
+}
+
+func createRepo(repo string) error {
+	files, err := fs.Sub(program, "tides")
+	if err != nil {
+		return err
+	}
+	if err := os.CopyFS(repo, files); err != nil {
+		return err
+	}
+	if err := os.Chmod(filepath.Join(repo, "tides"), 0o755); err != nil {
+		return err
+	}
+	// The repository's own settings outrank the user's, for Slipway's git too.
+	for _, args := range [][]string{
+		{"init", "--quiet", "--template=", "--initial-branch=main"},
+		{"config", "user.name", "Slipway demo"},
+		{"config", "user.email", "demo@slipway.invalid"},
+		{"config", "commit.gpgSign", "false"},
+		{"config", "merge.verifySignatures", "false"},
+		{"config", "core.hooksPath", os.DevNull},
+		{"config", "core.excludesFile", os.DevNull},
+		{"config", "core.attributesFile", os.DevNull},
+		{"config", "core.autocrlf", "false"},
+		{"config", "core.fsmonitor", "false"},
+		{"add", "--all"},
+		{"commit", "--quiet", "--message", "Print the day's tide table"},
+	} {
+		if err := git(repo, args...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func git(dir string, args ...string) error {
+	cmd := exec.Command("git", args...)
+	cmd.Dir = dir
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "GIT_") })
+	cmd.Env = append(cmd.Env, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("git %s: %w\n%s", args[0], err, output)
+	}
+	return nil
+}
+
+func createHome(home string) error {
+	var config struct {
+		Agent  string   `toml:"agent"`
+		Checks []string `toml:"checks"`
+		Agents struct {
+			Scripted struct {
+				Script string `toml:"script"`
+			} `toml:"scripted"`
+		} `toml:"agents"`
+	}
+	config.Agent, config.Checks = "scripted", []string{check}
+	config.Agents.Scripted.Script = filepath.Join(home, "script.toml")
+	text, err := toml.Marshal(config)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(home, 0o700); err != nil {
+		return err
+	}
+	if err := os.WriteFile(config.Agents.Scripted.Script, script, 0o600); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(home, "config.toml"), text, 0o600)
+}
