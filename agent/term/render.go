@@ -62,6 +62,9 @@ func (t *Terminal) pack(s *screen, r *row) line {
 	}
 	t.scratch = s.appendCells(t.scratch[:0], cells[:end])
 	text := len(t.scratch)
+	if end > 0 && end < len(cells) && cells[end-1].glyph&sticky != 0 {
+		t.scratch = append(t.scratch, resetStyle...) // or it might fuse with a blank
+	}
 	t.scratch = s.appendCells(t.scratch, cells[end:])
 	return line{data: t.scratch, text: text, padding: len(r.cells) - len(cells), wrapped: r.wrapped, version: t.versionOf(r)}
 }

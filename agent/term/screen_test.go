@@ -133,6 +133,7 @@ func TestStyles(t *testing.T) {
 		{"open link is closed", "\x1b]8;;file:///a\ax", "\x1b]8;;file:///a\x1b\\x\x1b]8;;\x1b\\"},
 		{"unsafe link", "\x1b]8;;javascript://x\ax", "x"},
 		{"clipboard", "\x1b]52;c;eA==\ax", "x"},
+		{"a prefix does not fuse with a blank", "\u0d4e^C^44m ", "\u0d4e^m ^0;44m ^m"},
 		{"separate glyphs do not fuse", "🇯^m🇵", "🇯^m🇵"},
 	}
 	csi := strings.NewReplacer("^", "\x1b[").Replace
