@@ -1,0 +1,177 @@
+package board
+
+import (
+	"maps"
+	"slices"
+	"time"
+)
+
+// Card is all that the rules know about one piece of work. Long texts that
+// they do not need, such as its body, are Documents.
+type Card struct {
+	ID     int    `json:"id"`
+	Title  string `json:"title"`
+	Column Column `json:"column"`
+	// Position is priority: one order for the project, lowest first.
+	Position int64     `json:"position"`
+	Created  time.Time `json:"created"`
+	// Since is when the card reached its column or stage.
+	Since   time.Time `json:"since"`
+	Trashed bool      `json:"trashed,omitempty"`
+
+	Workflow string `json:"workflow,omitempty"`
+	// Agent is empty for the project's.
+	Agent string `json:"agent,omitempty"`
+	// After lists the cards that must merge before this one starts.
+	After []int `json:"after,omitempty"`
+	// AddedBy is the card whose agent made this one.
+	AddedBy int `json:"added_by,omitempty"`
+
+	// Stage is empty until the card first starts, and again once it is through.
+	Stage   string `json:"stage,omitempty"`
+	Waiting Reason `json:"waiting,omitempty"`
+	// Note is the question asked, or what went wrong and what to do about it.
+	Note    string   `json:"note,omitempty"`
+	Options []string `json:"options,omitempty"`
+
+	// Runs are what should be happening now. They are stored with the card, so
+	// they are also the effects that a crash leaves pending.
+	Runs []Run `json:"runs,omitempty"`
+	// RunCount numbers the runs.
+	RunCount      int                     `json:"run_count,omitempty"`
+	Workspace     Workspace               `json:"workspace,omitzero"`
+	Conversations map[Thread]Conversation `json:"conversations,omitempty"`
+	Progress      Progress                `json:"progress,omitzero"`
+	// Feedback is what agents have yet to act on. It stays until a stage that
+	// was told of it ends.
+	Feedback []Feedback `json:"feedback,omitempty"`
+	// Failure is the last one that no agent has been told of.
+	Failure string `json:"failure,omitempty"`
+	// Chatted says that a chat may have changed files since the checks.
+	Chatted  bool     `json:"chatted,omitempty"`
+	Evidence Evidence `json:"evidence,omitzero"`
+	Approval Approval `json:"approval,omitzero"`
+	// Landed is the base's move that took in the card's work.
+	Landed Range `json:"landed,omitzero"`
+}
+
+// Thread names one of a card's conversations: CardThread, or the stage that
+// has a fresh one.
+type Thread string
+
+// CardThread is the conversation that the card's stages share.
+const CardThread Thread = ":card"
+
+// Conversation is one that an agent can resume.
+type Conversation struct {
+	Agent string `json:"agent"`
+	ID    string `json:"id"`
+}
+
+// Progress is the stage machine's memory.
+type Progress struct {
+	// Rounds counts, by stage, the failures that went back for another try.
+	Rounds map[string]int `json:"rounds,omitempty"`
+	// Results holds the stages of the current group that have ended.
+	Results []Result `json:"results,omitempty"`
+	Facts   []string `json:"facts,omitempty"`
+	// Lists holds, by stage, the items of its report.
+	Lists map[string][]Item `json:"lists,omitempty"`
+	// Item is the index in the list that the current stage repeats over.
+	Item int `json:"item,omitempty"`
+}
+
+// Result is how one stage of a group ended.
+type Result struct {
+	Stage  string `json:"stage"`
+	Failed bool   `json:"failed,omitempty"`
+	Note   string `json:"note,omitempty"`
+	Detail string `json:"detail,omitempty"`
+}
+
+// Feedback is something to tell the agent of a stage.
+type Feedback struct {
+	Kind FeedbackKind `json:"kind"`
+	For  string       `json:"for"`
+	// From is the stage that failed, if one did.
+	From string `json:"from,omitempty"`
+	Text string `json:"text,omitempty"`
+}
+
+// FeedbackKind says where feedback came from.
+type FeedbackKind string
+
+const (
+	StageFailed      FeedbackKind = "failed"
+	ChangesRequested FeedbackKind = "changes"
+	Answered         FeedbackKind = "answer"
+	CardEdited       FeedbackKind = "edited"
+	CardReopened     FeedbackKind = "reopened"
+	WasInterrupted   FeedbackKind = "interrupted"
+)
+
+// Verdict is what the checks showed.
+type Verdict string
+
+const (
+	ChecksPassed  Verdict = "passed"
+	ChecksFailed  Verdict = "failed"
+	NoChecks      Verdict = "none"
+	ChecksSkipped Verdict = "skipped"
+)
+
+// Evidence is what Slipway itself found at one commit.
+type Evidence struct {
+	Commit  string  `json:"commit"`
+	Verdict Verdict `json:"verdict"`
+	Files   int     `json:"files"`
+	Added   int     `json:"added"`
+	Removed int     `json:"removed"`
+}
+
+// Approval is a person's order to merge. It lasts for one attempt.
+type Approval struct {
+	Given      bool `json:"given"`
+	SkipChecks bool `json:"skip_checks,omitempty"`
+	// Stage and Waiting are where the card goes back to if it does not land.
+	Stage   string `json:"stage,omitempty"`
+	Waiting Reason `json:"waiting,omitempty"`
+	// Moving is set from just before the base moves.
+	Moving Range `json:"moving,omitzero"`
+}
+
+// Range is a branch's commit before and after a change.
+type Range struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+// Merged reports whether Slipway saw the card's work in the base.
+func (c *Card) Merged() bool { return c.Landed.To != "" }
+
+// NeedsPerson reports whether nothing more happens until someone acts.
+func (c *Card) NeedsPerson() bool {
+	_, held := c.Held()
+	return !c.Trashed && (c.Waiting != "" || held)
+}
+
+func (c *Card) clone() *Card {
+	copied := *c
+	copied.After = slices.Clone(c.After)
+	copied.Runs = slices.Clone(c.Runs)
+	copied.Feedback = slices.Clone(c.Feedback)
+	copied.Conversations = maps.Clone(c.Conversations)
+	copied.Progress.Rounds = maps.Clone(c.Progress.Rounds)
+	copied.Progress.Results = slices.Clone(c.Progress.Results)
+	copied.Progress.Facts = slices.Clone(c.Progress.Facts)
+	copied.Progress.Lists = maps.Clone(c.Progress.Lists)
+	return &copied
+}
+
+// put sets a key of a map that may be nil.
+func put[K comparable, V any](m *map[K]V, key K, value V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[key] = value
+}

@@ -1,0 +1,126 @@
+package board
+
+import (
+	"errors"
+	"fmt"
+)
+
+// OpenChat resumes the conversation of a card whose agent has ended, with a
+// first message if there is one.
+type OpenChat struct {
+	Card    int
+	Message string
+}
+
+// CanChat reports whether the card has an agent, or one can be resumed.
+func (c *Card) CanChat() bool {
+	return c.AgentRun() != nil ||
+		(c.Conversations[c.chatThread()].ID != "" && c.Workspace.HasWorktree() && c.Chore() == nil && c.chore() == "" && !c.Trashed && !c.Approval.Given)
+}
+
+// chatThread is the conversation of the stage that waits, or else the card's.
+func (c *Card) chatThread() Thread {
+	if _, ok := c.Conversations[Thread(c.Stage)]; ok {
+		return Thread(c.Stage)
+	}
+	return CardThread
+}
+
+func (e OpenChat) apply(d *decision) error {
+	c, err := d.commanded(e.Card)
+	switch {
+	case err != nil:
+		return err
+	case c.AgentRun() != nil:
+		return fmt.Errorf("the agent of #%d is still starting: try again in a moment", c.ID)
+	case !c.CanChat() || c.runOf(JobSetUp) != nil:
+		return fmt.Errorf("#%d has no agent running and no conversation to resume", c.ID)
+	}
+	if err := checkLength("message", e.Message); err != nil {
+		return err
+	}
+	d.start(c, Run{Job: JobChat, Thread: c.chatThread(), Message: e.Message})
+	return nil
+}
+
+// Typing says whether the user has a message under way in an agent's pane. No
+// stage takes the pane from them meanwhile.
+type Typing struct {
+	RunRef
+	Typing bool
+}
+
+func (e Typing) apply(d *decision) error {
+	_, run, err := d.running(e.RunRef)
+	if err == nil {
+		run.Typing = e.Typing
+		if run.Job == JobChat {
+			run.Since = d.now
+		}
+	}
+	return err
+}
+
+// toChat keeps the process of a stage that is over. A card has one chat at most.
+func (d *decision) toChat(c *Card, run *Run) {
+	chat := Run{ID: run.ID, Job: JobChat, Thread: run.Thread, Turn: Idle, Since: d.now, Typing: run.Typing}
+	c.stop(func(r Run) bool { return r.Job == JobChat || r.ID == chat.ID })
+	c.Runs = append(c.Runs, chat)
+}
+
+// chatBegan deals with a turn outside any stage.
+func (d *decision) chatBegan(c *Card, run *Run) {
+	if !d.takeUpStage(c, run) {
+		c.Chatted = true
+		// Their result would be of files that are about to change.
+		c.stop(func(r Run) bool { return r.Job == JobChecks || r.Job == JobInspect })
+	}
+}
+
+// takeUpStage makes a chat the stage's run again, if the card waits in the
+// middle of that stage: the user has answered in the pane.
+func (d *decision) takeUpStage(c *Card, run *Run) bool {
+	stage := d.workflow(c).Stage(c.Stage)
+	if c.Column != HumanReview || stage.Kind != AgentStage || stage.Thread() != run.Thread {
+		return false
+	}
+	d.release(c)
+	c.Column, c.Since = InProgress, d.now
+	run.Job, run.Stage, run.ByUser = JobAgent, stage.Name, true
+	// It has heard only what came before it stopped.
+	run.Heard = 0
+	for i, f := range c.Feedback {
+		if f.Kind == WasInterrupted {
+			run.Heard = i + 1
+		}
+	}
+	d.log(c, EntryStarted, stage.Name, "from the chat")
+	return true
+}
+
+// reportedInChat takes a report that ends no stage as the card's new summary.
+func (d *decision) reportedInChat(c *Card, report *Report) error {
+	if report == nil {
+		return errors.New("no stage is running: the user is in this conversation, so ask them here")
+	}
+	d.write(c, Summary, report.Summary)
+	c.Chatted = true
+	return nil
+}
+
+// inspected runs the checks again if a chat changed a waiting card's files.
+func (d *decision) inspected(c *Card, changed bool) {
+	c.Chatted = false
+	w := d.workflow(c)
+	checks := w.first(JobChecks)
+	if !changed || checks < 0 || w.index(c.Stage) < checks {
+		return
+	}
+	c.Evidence = Evidence{}
+	d.enter(c, checks)
+	d.log(c, EntryNoted, "", "the chat changed files, so the checks run again")
+	if c.Column == HumanReview {
+		d.release(c)
+		c.Column = InProgress
+	}
+}

@@ -1,0 +1,50 @@
+package board
+
+import "time"
+
+// Entry is one line of the event log.
+type Entry struct {
+	Time  time.Time `json:"time"`
+	Card  int       `json:"card"`
+	Kind  EntryKind `json:"kind"`
+	Stage string    `json:"stage,omitempty"`
+	Text  string    `json:"text,omitempty"`
+}
+
+// EntryKind says what happened.
+type EntryKind string
+
+const (
+	EntryAdded    EntryKind = "added"
+	EntryEdited   EntryKind = "edited"
+	EntryMoved    EntryKind = "moved"
+	EntryStarted  EntryKind = "started"
+	EntryPassed   EntryKind = "passed"
+	EntryFailed   EntryKind = "failed"
+	EntryReminded EntryKind = "reminded"
+	EntryWaiting  EntryKind = "waiting"
+	EntryReplied  EntryKind = "replied"
+	EntryApproved EntryKind = "approved"
+	EntryMerged   EntryKind = "merged"
+	EntryDeleted  EntryKind = "deleted"
+	EntryRestored EntryKind = "restored"
+	EntryNoted    EntryKind = "noted"
+)
+
+// Document is a long text that is stored beside its card.
+type Document struct {
+	Card int
+	Name DocumentName
+	Text string
+}
+
+// DocumentName names a card's document.
+type DocumentName string
+
+const (
+	Body DocumentName = "body"
+	// Summary is the last report of a stage that writes.
+	Summary DocumentName = "summary"
+	// CheckResults goes with the card's Evidence.
+	CheckResults DocumentName = "checks"
+)

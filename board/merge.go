@@ -1,0 +1,88 @@
+package board
+
+import (
+	"cmp"
+	"fmt"
+)
+
+// Merge is a person's order to land a card.
+type Merge struct {
+	Card       int
+	SkipChecks bool
+}
+
+func (e Merge) apply(d *decision) error {
+	c, err := d.commanded(e.Card)
+	if err != nil {
+		return err
+	}
+	w := d.workflow(c)
+	land := w.first(JobLand)
+	switch {
+	case c.Merged():
+		return fmt.Errorf("#%d has already merged", c.ID)
+	case c.Approval.Given:
+		return fmt.Errorf("#%d is already merging", c.ID)
+	case c.Workspace.State == Unmade || c.Workspace.Spent:
+		return fmt.Errorf("#%d has no work to merge yet", c.ID)
+	case land < 0:
+		return fmt.Errorf("the workflow %q of #%d does not merge", c.Workflow, c.ID)
+	case c.Column == InProgress || c.midTurn():
+		return fmt.Errorf("#%d is still being worked on: wait for it, or stop it with `slipway move %d human-review`", c.ID, c.ID)
+	case c.Chatted:
+		return fmt.Errorf("a chat may have changed the files of #%d: look at it again in a moment", c.ID)
+	}
+	d.halt(c)
+	c.Approval = Approval{Given: true, SkipChecks: e.SkipChecks, Stage: c.Stage, Waiting: cmp.Or(c.Waiting, ReasonStopped)}
+	d.release(c)
+	d.enter(c, land)
+	c.Column = InProgress
+	text := "to merge"
+	if e.SkipChecks {
+		text = "to merge, skipping the checks"
+	}
+	d.log(c, EntryApproved, "", text)
+	return nil
+}
+
+// withdrawApproval takes a card back to where it was before the order to merge.
+func (d *decision) withdrawApproval(c *Card) {
+	if c.Approval.Given {
+		c.Stage, c.Approval = c.Approval.Stage, Approval{}
+	}
+}
+
+// Landing says that the base is about to move. From then on no command can
+// stop the card, and after a crash the move can be looked for.
+type Landing struct {
+	RunRef
+	Range
+}
+
+func (e Landing) apply(d *decision) error {
+	c, _, err := d.running(e.RunRef)
+	if err == nil {
+		c.Approval.Moving = e.Range
+	}
+	return err
+}
+
+func (d *decision) landingEnded(c *Card, e Ended) {
+	if e.Failure == "" {
+		c.Landed, c.Approval, c.Feedback = c.Approval.Moving, Approval{}, nil
+		c.Workspace.Spent = true
+		c.Workspace.Merges++
+		d.log(c, EntryMerged, c.Stage, fmt.Sprintf("into %s as %.10s", c.Workspace.Base, c.Landed.To))
+		d.advance(c)
+		return
+	}
+	reason := ReasonFailed
+	if e.Fault == FaultCheckout {
+		reason = c.Approval.Waiting
+	}
+	if e.Fault == FaultWork {
+		c.Failure = e.explained()
+	}
+	d.withdrawApproval(c)
+	d.wait(c, reason, e.Failure)
+}

@@ -1,0 +1,70 @@
+package board
+
+import "fmt"
+
+// Move drops a card in a column. That is a command, but never an approval. In
+// the card's own column it only reorders.
+type Move struct {
+	Card   int
+	Column Column
+	Place  Place
+}
+
+// NeedsChangesError refuses to restart a ready card with nothing new to do.
+type NeedsChangesError struct{ Card int }
+
+func (e NeedsChangesError) Error() string {
+	return fmt.Sprintf("#%d is ready for review: say what to change with `slipway revise %d TEXT`", e.Card, e.Card)
+}
+
+func (e Move) apply(d *decision) error {
+	column, err := ParseColumn(string(e.Column))
+	if err != nil {
+		return err
+	}
+	c, err := d.commanded(e.Card)
+	if err != nil {
+		return err
+	}
+	if c.Column == column {
+		if e.Place != (Place{}) {
+			d.put(c, column, e.Place)
+		}
+		return nil
+	}
+	goesOn := column == Queue || column == InProgress
+	if goesOn && c.Waiting == ReasonReady && len(c.Feedback) == 0 {
+		return NeedsChangesError{c.ID}
+	}
+	if !goesOn || c.Column == InProgress {
+		d.halt(c)
+	}
+	if column != Done {
+		d.reopen(c)
+	}
+	failure := c.Failure
+	d.release(c)
+	if failure != "" && goesOn && d.workflow(c).Stage(c.Stage).Kind == GateStage {
+		// It passed its own checks but did not merge, so there is no other stage to try again.
+		d.tell(c, Feedback{Kind: StageFailed, Text: failure})
+	}
+	if column == HumanReview {
+		c.Waiting = ReasonStopped
+	}
+	d.put(c, column, e.Place)
+	d.log(c, EntryMoved, "", "to "+column.Title())
+	return nil
+}
+
+// reopen starts a card that is through its workflow from the first stage again.
+func (d *decision) reopen(c *Card) {
+	if !c.Merged() || c.Column != Done {
+		return
+	}
+	if c.Workspace.Stuck {
+		// The old worktree could not be cleared, so the work goes on in it.
+		c.Workspace.Spent = false
+	}
+	c.Landed, c.Evidence, c.Progress, c.Stage = Range{}, Evidence{}, Progress{}, ""
+	d.tell(c, Feedback{Kind: CardReopened})
+}

@@ -1,0 +1,58 @@
+package board
+
+import "slices"
+
+// Place is where in a column a card is dropped. The zero Place is the column's
+// usual one: the top of Ideas and Done, which show the newest first, and the
+// bottom of the others.
+type Place struct {
+	Top, Bottom bool
+	// Above is the card to go just above. If that is not in the column, the
+	// card goes to the bottom.
+	Above int
+}
+
+// positionGap leaves room for twenty drops between two cards before all must
+// be numbered anew.
+const positionGap = 1 << 20
+
+// put moves a card into a column.
+func (d *decision) put(c *Card, column Column, place Place) {
+	if c.Column != column {
+		c.Column, c.Since = column, d.now
+	}
+	if place == (Place{}) {
+		place.Top = column == Ideas || column == Done
+	}
+	if below, err := d.Card(place.Above); err == nil && below.Column == column && !below.Trashed {
+		if below.ID != c.ID {
+			d.putAbove(c, below)
+		}
+		return
+	}
+	var first, last int64
+	for other := range d.All() {
+		first, last = min(first, other.Position), max(last, other.Position)
+	}
+	c.Position = last + positionGap
+	if place.Top {
+		c.Position = first - positionGap
+	}
+}
+
+func (d *decision) putAbove(c, below *Card) {
+	before := below.Position - 2*positionGap
+	for other := range d.All() {
+		if other.ID != c.ID && other.Position < below.Position {
+			before = max(before, other.Position)
+		}
+	}
+	if room := below.Position - before; room > 1 {
+		c.Position = before + room/2
+		return
+	}
+	order := d.ordered(func(other *Card) bool { return other.ID != c.ID })
+	for i, other := range slices.Insert(order, slices.Index(order, below), c) {
+		d.edit(other).Position = int64(i) * positionGap
+	}
+}

@@ -1,0 +1,192 @@
+package board
+
+import (
+	"errors"
+	"slices"
+	"time"
+)
+
+// Run is one thing that Slipway is doing for a card. Adding it to the card
+// starts it, and taking it away stops it.
+type Run struct {
+	ID    int    `json:"id"`
+	Job   Job    `json:"job"`
+	Stage string `json:"stage,omitempty"`
+
+	Thread Thread `json:"thread,omitempty"`
+	Turn   Turn   `json:"turn,omitempty"`
+	// Since is when the turn last changed, or the user last typed.
+	Since time.Time `json:"since"`
+	// Why says what holds up the turn.
+	Why string `json:"why,omitempty"`
+	// Message opens a chat.
+	Message string `json:"message,omitempty"`
+	// Heard is how much of the card's feedback there was at the start.
+	Heard int `json:"heard,omitempty"`
+	// Report and Question take effect when the turn ends.
+	Report   *Report   `json:"report,omitempty"`
+	Question *Question `json:"question,omitempty"`
+	ByUser   bool      `json:"by_user,omitempty"`
+	Reminded bool      `json:"reminded,omitempty"`
+	Typing   bool      `json:"typing,omitempty"`
+}
+
+// Job is the kind of a run.
+type Job string
+
+const (
+	// JobSetUp makes the worktree and readies it.
+	JobSetUp Job = "set-up"
+	JobAgent Job = "agent"
+	// JobChat is an agent with no stage, kept or resumed for the user to talk to.
+	JobChat   Job = "chat"
+	JobChecks Job = "checks"
+	JobLand   Job = "land"
+	// JobInspect finds out whether a chat changed files.
+	JobInspect Job = "inspect"
+	// JobShelve saves the work and removes the worktree and branch, JobKeep
+	// leaves the branch, and JobUnshelve brings it all back.
+	JobShelve   Job = "shelve"
+	JobKeep     Job = "keep"
+	JobUnshelve Job = "unshelve"
+)
+
+// IsAgent reports whether the job is an agent's process.
+func (j Job) IsAgent() bool { return j == JobAgent || j == JobChat }
+
+// IsChore reports whether the job moves the card's files. Nothing stops a
+// chore, and nothing else starts until it is over.
+func (j Job) IsChore() bool { return j == JobShelve || j == JobKeep || j == JobUnshelve }
+
+// Turn is what an agent is doing.
+type Turn string
+
+const (
+	Starting Turn = "starting"
+	Working  Turn = "working"
+	// Blocked: a dialog or a permission prompt waits in the pane.
+	Blocked Turn = "blocked"
+	// Paused: the turn is over, but background tasks may wake it.
+	Paused Turn = "paused"
+	// Reminding: the turn ended with no report, and a reminder is on its way.
+	Reminding Turn = "reminding"
+	Idle      Turn = "idle"
+)
+
+// Report is what an agent hands back at the end of a stage.
+type Report struct {
+	Summary string `json:"summary"`
+	// Failed sends the work back, in a stage that has somewhere to send it.
+	Failed bool     `json:"failed,omitempty"`
+	Facts  []string `json:"facts,omitempty"`
+	Items  []Item   `json:"items,omitempty"`
+}
+
+// Item is one entry of a report's list: a phase of a plan, or a child card.
+type Item struct {
+	Title string `json:"title"`
+	Body  string `json:"body,omitempty"`
+}
+
+// Question is what an agent needs to know before it can go on.
+type Question struct {
+	Text    string   `json:"text"`
+	Options []string `json:"options,omitempty"`
+}
+
+// RunRef names a run.
+type RunRef struct{ Card, Run int }
+
+// ErrStaleRun is the answer to news of a run that has been stopped.
+var ErrStaleRun = errors.New("this run has been stopped")
+
+// Run returns one of the card's runs, or nil.
+func (c *Card) Run(id int) *Run {
+	return c.findRun(func(r Run) bool { return r.ID == id })
+}
+
+// AgentRun returns the first run that is an agent, or nil.
+func (c *Card) AgentRun() *Run {
+	return c.findRun(func(r Run) bool { return r.Job.IsAgent() })
+}
+
+// Chore returns the run that is moving the card's files, or nil.
+func (c *Card) Chore() *Run {
+	return c.findRun(func(r Run) bool { return r.Job.IsChore() })
+}
+
+// Held returns a run that holds up a card in progress until a person attaches.
+func (c *Card) Held() (Run, bool) {
+	held := c.findRun(func(r Run) bool {
+		return r.Turn == Blocked || (r.Job == JobAgent && r.Turn == Idle)
+	})
+	if held == nil || c.Column != InProgress {
+		return Run{}, false
+	}
+	return *held, true
+}
+
+func (c *Card) findRun(match func(Run) bool) *Run {
+	if i := slices.IndexFunc(c.Runs, match); i >= 0 {
+		return &c.Runs[i]
+	}
+	return nil
+}
+
+func (c *Card) runOf(job Job) *Run {
+	return c.findRun(func(r Run) bool { return r.Job == job })
+}
+
+// midTurn reports whether a chat's agent is at work on something.
+func (c *Card) midTurn() bool {
+	chat := c.runOf(JobChat)
+	return chat != nil && (chat.Turn == Working || chat.Turn == Blocked || (chat.Turn == Starting && chat.Message != ""))
+}
+
+func (c *Card) stop(match func(Run) bool) { c.Runs = slices.DeleteFunc(c.Runs, match) }
+
+func (c *Card) stopRun(id int) { c.stop(func(r Run) bool { return r.ID == id }) }
+
+func (c *Card) stopJob(job Job) { c.stop(func(r Run) bool { return r.Job == job }) }
+
+func (d *decision) start(c *Card, run Run) {
+	c.RunCount++
+	run.ID, run.Since = c.RunCount, d.now
+	if run.Job.IsAgent() {
+		run.Turn, run.Heard = Starting, len(c.Feedback)
+	}
+	c.Runs = append(c.Runs, run)
+}
+
+// running finds a run and its card, to change them.
+func (d *decision) running(ref RunRef) (*Card, *Run, error) {
+	c, err := d.Card(ref.Card)
+	if err != nil || c.Run(ref.Run) == nil {
+		return nil, nil, ErrStaleRun
+	}
+	c = d.edit(c)
+	return c, c.Run(ref.Run), nil
+}
+
+// halt stops all that a card is doing but a chore, so that it can go on later
+// from the same stage. It also withdraws an order to merge.
+func (d *decision) halt(c *Card) {
+	d.interrupt(c, func(r Run) bool { return !r.Job.IsChore() })
+	d.withdrawApproval(c)
+}
+
+// interrupt stops runs, and leaves word for the agents among them.
+func (d *decision) interrupt(c *Card, match func(Run) bool) {
+	for _, r := range c.Runs {
+		if match(r) && r.Job == JobAgent {
+			c.noteInterruption(r.Stage)
+		}
+	}
+	c.stop(match)
+}
+
+func (c *Card) noteInterruption(stage string) {
+	if note := (Feedback{Kind: WasInterrupted, For: stage}); !slices.Contains(c.Feedback, note) {
+		c.Feedback = append(c.Feedback, note)
+	}
+}

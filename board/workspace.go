@@ -1,0 +1,122 @@
+package board
+
+import "slices"
+
+// Workspace is a card's branch and worktree.
+type Workspace struct {
+	State  WorkspaceState `json:"state,omitempty"`
+	Branch string         `json:"branch,omitempty"`
+	Base   string         `json:"base,omitempty"`
+	Port   int            `json:"port,omitempty"`
+	// Private are the copied files, and Litter what set-up and checks made.
+	// Neither is committed.
+	Private []string `json:"private,omitempty"`
+	Litter  []string `json:"litter,omitempty"`
+	// Spent says that the branch has merged, so more work needs another.
+	Spent bool `json:"spent,omitempty"`
+	// Merges counts the card's branches that have merged.
+	Merges int `json:"merges,omitempty"`
+	// Stuck says that the last chore failed. It is not tried again until a
+	// person acts on the card.
+	Stuck bool `json:"stuck,omitempty"`
+}
+
+// WorkspaceState says what exists of a workspace.
+type WorkspaceState string
+
+const (
+	Unmade WorkspaceState = ""
+	// Made: it has its names, and may have a worktree, but needs setting up.
+	Made  WorkspaceState = "made"
+	Ready WorkspaceState = "ready"
+	// Kept: only the branch is left.
+	Kept WorkspaceState = "kept"
+	// Shelved: only a snapshot is left.
+	Shelved WorkspaceState = "shelved"
+)
+
+// HasWorktree reports whether the card's folder should exist.
+func (w Workspace) HasWorktree() bool { return w.State == Made || w.State == Ready }
+
+// HasBranch reports whether the card's branch should exist.
+func (w Workspace) HasBranch() bool { return w.HasWorktree() || w.State == Kept }
+
+// chore returns what must be done for the card's files to match its place.
+func (c *Card) chore() Job {
+	w := c.Workspace
+	switch {
+	case w.Stuck:
+		return ""
+	case w.HasBranch() && (c.Trashed || (w.Spent && !c.landedAndRunning())):
+		return JobShelve
+	case w.HasWorktree() && c.Column == Done:
+		return JobKeep
+	case w.State == Shelved && !c.Trashed && !w.Spent:
+		return JobUnshelve
+	}
+	return ""
+}
+
+// landedAndRunning reports whether stages after the merge are still to come.
+func (c *Card) landedAndRunning() bool { return c.Merged() && c.Column != Done }
+
+func (d *decision) choreEnded(c *Card, job Job, failure string) {
+	w := &c.Workspace
+	switch {
+	case failure != "":
+		w.Stuck, c.Note = true, failure
+		d.log(c, EntryNoted, "", failure)
+		if c.Column == InProgress && !c.Trashed {
+			d.wait(c, ReasonFailed, failure)
+		}
+	case job == JobShelve:
+		w.State, w.Port = Shelved, 0
+	case job == JobKeep:
+		w.State, w.Port = Kept, 0
+	default:
+		w.State = Made
+	}
+}
+
+// Placed records the names that set-up chose, before it makes anything.
+type Placed struct {
+	RunRef
+	Branch, Base string
+	Port         int
+}
+
+func (e Placed) apply(d *decision) error {
+	c, _, err := d.running(e.RunRef)
+	if err != nil {
+		return err
+	}
+	w := &c.Workspace
+	if w.Spent {
+		*w = Workspace{Merges: w.Merges}
+	}
+	w.State, w.Branch, w.Base, w.Port = Made, e.Branch, e.Base, e.Port
+	return nil
+}
+
+// Uncommittable adds to the files that are never committed. It holds even if
+// the run that found them has been stopped.
+type Uncommittable struct {
+	Card            int
+	Private, Litter []string
+}
+
+func (e Uncommittable) apply(d *decision) error {
+	c, err := d.Card(e.Card)
+	if err != nil {
+		return err
+	}
+	w := &d.edit(c).Workspace
+	w.Private, w.Litter = union(w.Private, e.Private), union(w.Litter, e.Litter)
+	return nil
+}
+
+func union(a, b []string) []string {
+	all := slices.Concat(a, b)
+	slices.Sort(all)
+	return slices.Compact(all)
+}

@@ -1,0 +1,60 @@
+package api
+
+import (
+	uv "github.com/charmbracelet/ultraviolet"
+
+	"slipway/agent"
+	"slipway/agent/term"
+)
+
+// Frame is what changed on a pane, and Row one line of it.
+type (
+	Frame = agent.Frame
+	Row   = agent.Row
+)
+
+// Size is a terminal's, in cells.
+type Size struct{ Cols, Rows int }
+
+// PaneName picks one of a card's panes.
+type PaneName string
+
+const (
+	// ThreadPane shows the set-up and the agent.
+	ThreadPane PaneName = "thread"
+	// ChecksPane shows the checks as they run, also those of a merge.
+	ChecksPane PaneName = "checks"
+)
+
+type PaneRequest struct {
+	Card int
+	Pane PaneName
+	// Attach lets the client type. It gives the pane the Size, and resumes the
+	// conversation of a card whose agent has ended. Watching resizes nothing.
+	Attach bool
+	Size   Size
+}
+
+// Input is one thing that the user did to a pane. Only Scroll works without Attach.
+type Input struct {
+	Key    *uv.Key `json:",omitempty"`
+	Paste  string  `json:",omitempty"`
+	Mouse  *Mouse  `json:",omitempty"`
+	Focus  *bool   `json:",omitempty"`
+	Resize *Size   `json:",omitempty"`
+	// Scroll moves the view back into the scrollback, or forward if negative.
+	// Typing returns to the live screen.
+	Scroll int `json:",omitempty"`
+}
+
+// Mouse is a mouse event, placed from the pane's top left corner.
+type Mouse struct {
+	uv.Mouse
+	Action term.MouseAction
+}
+
+const (
+	MousePress   = term.MousePress
+	MouseRelease = term.MouseRelease
+	MouseMotion  = term.MouseMotion
+)
