@@ -89,8 +89,11 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	result.Duration = time.Since(began)
 
 	endErr := proc.Tree{Root: root, Mark: c.Env.Get(proc.MarkVar)}.End(endGrace)
-	_ = output.SetReadDeadline(time.Now().Add(strayWait))
+	_ = output.SetReadDeadline(time.Now())
 	<-copied
+	// What is still in the pipe gets its time only now, however slow Output was.
+	_ = output.SetReadDeadline(time.Now().Add(strayWait))
+	copyOutput(output, &kept, c.Output)
 	if endErr != nil {
 		fmt.Fprintf(&kept, "\nslipway: %v\n", endErr)
 	}

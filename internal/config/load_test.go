@@ -135,7 +135,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestErrorsSayWhereAndWhat(t *testing.T) {
 	for text, want := range map[string]string{
-		"\nmax_runing = 2\nzzz = 1":               `:2: unknown key "max_runing"; did you mean max_running?`,
+		"\nmax-running = 2\nzzz = 1":              `:2: unknown key "max-running"; did you mean max_running?`,
 		"Checks = []":                             "did you mean checks?",
 		"zzz = 1":                                 "the keys here are agent, workflow",
 		"[agent.a]\ncommand = ['a']":              "write [agents.NAME]",

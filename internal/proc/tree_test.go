@@ -22,8 +22,13 @@ func TestMain(m *testing.M) {
 		_, _ = syscall.Setsid()
 		fmt.Println(os.Getpid())
 		time.Sleep(time.Minute)
+	case "start-and-exit":
+		child := exec.Command("/bin/sleep", "600")
+		child.Stdout, child.SysProcAttr = os.Stdout, Attr()
+		if _, err := Start(child); err != nil {
+			os.Exit(1)
+		}
 	case "end-own-mark":
-		fmt.Println(os.Getpid())
 		if err := (Tree{Mark: os.Getenv(MarkVar)}).End(0); err != nil {
 			os.Exit(1)
 		}
@@ -50,6 +55,7 @@ func startScript(t *testing.T, script string) *run {
 		t.Fatal(err)
 	}
 	defer in.Close()
+	_ = out.SetReadDeadline(time.Now().Add(30 * time.Second))
 	r := &run{t: t, cmd: exec.Command("/bin/sh", "-c", script), out: bufio.NewReader(out)}
 	r.Mark = "test-" + rand.Text() + "/1"
 	r.cmd.Env = Env{"PATH=/usr/bin:/bin", "HELPER=" + helper, MarkVar + "=" + r.Mark}
