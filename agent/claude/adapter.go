@@ -13,8 +13,10 @@ import (
 	"slipway/internal/proc"
 )
 
-// readOnlyTools leaves out Bash, which an allow rule of the user's would let write.
-const readOnlyTools = "Read,Grep,Glob"
+// readOnlyTools leaves out Bash, which an allow rule of the user's would let
+// write. ToolSearch is how the model waits for Slipway's MCP server, which may
+// still be connecting when the first request goes out.
+const readOnlyTools = "Read,Grep,Glob,ToolSearch"
 
 // Adapter runs the `claude` on the PATH.
 type Adapter struct{}
@@ -108,7 +110,7 @@ func (d *driver) Status(payload string) []agent.Event {
 	}
 	d.mu.Lock()
 	defer d.unlockAndWake()
-	return d.turn.record(r)
+	return d.turn.record(r, len(d.inbox.awaited) > 0)
 }
 
 func (d *driver) unlockAndWake() {

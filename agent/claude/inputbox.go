@@ -38,12 +38,15 @@ func isRule(row string) bool {
 	return strings.HasPrefix(ansi.Strip(row), "──")
 }
 
-// isEmptyInput accepts the prompt sign followed by nothing but a faint suggestion.
+// isEmptyInput accepts the prompt sign followed by nothing but a suggestion,
+// which is faint except where the cursor is drawn on its first letter.
 func isEmptyInput(row string) bool {
 	var typed strings.Builder
 	for _, line := range uv.NewStyledString(row).Lines(ansi.GraphemeWidth) {
+		isFaint := func(x int) bool { return x > 0 && x < len(line) && line[x].Style.Attrs&uv.AttrFaint != 0 }
 		for x, cell := range line {
-			if x == 0 || cell.Style.Attrs&uv.AttrFaint == 0 {
+			isSuggested := isFaint(x) || cell.Style.Attrs&uv.AttrReverse != 0 && isFaint(x+1)
+			if !isSuggested {
 				typed.WriteString(cell.Content)
 			}
 		}

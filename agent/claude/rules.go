@@ -13,15 +13,13 @@ import (
 // allowRules lists what needs no prompt. Reading with git is not among them:
 // Claude Code allows that by itself, and unlike a rule it knows which flags write.
 func allowRules(l agent.Launch) []string {
-	rules := []string{"mcp__" + mcpServerName}
+	rules := append(pathRules("Read", l.PromptFile, ""), "mcp__"+mcpServerName)
 	if l.ReadOnly {
 		return rules
 	}
-	rules = append(rules, rule("Bash", "git add *"), rule("Bash", "git commit *"), editRule(l.Dir))
-	// Claude Code wants both a path and what it links to allowed.
-	if target, err := filepath.EvalSymlinks(l.Dir); err == nil {
-		rules = append(rules, editRule(target))
-	}
+	// A rule for Edit covers every tool that writes files.
+	rules = append(rules, pathRules("Edit", l.Dir, "/**")...)
+	rules = append(rules, rule("Bash", "git add *"), rule("Bash", "git commit *"))
 	for _, check := range l.Checks {
 		rules = append(rules, checkRules(strings.TrimSpace(check))...)
 	}
@@ -33,10 +31,21 @@ func rule(tool, content string) string {
 	return tool + "(" + backslash(content, `\()`) + ")"
 }
 
-// editRule covers every tool that writes files. Its pattern is as in
-// .gitignore, and two slashes make it absolute.
-func editRule(dir string) string {
-	return rule("Edit", "/"+backslash(dir, `\*?[]`)+"/**")
+// pathRules allows a path both as it is given and with its links followed. A
+// pattern is as in .gitignore, and two slashes make it absolute.
+func pathRules(tool, path, suffix string) []string {
+	if !filepath.IsAbs(path) {
+		return nil
+	}
+	paths := []string{path}
+	if target, err := filepath.EvalSymlinks(path); err == nil && target != path {
+		paths = append(paths, target)
+	}
+	var rules []string
+	for _, path := range paths {
+		rules = append(rules, rule(tool, "/"+backslash(path, `\*?[]`)+suffix))
+	}
+	return rules
 }
 
 // checkRules allows a check and each command in it, since Claude Code judges

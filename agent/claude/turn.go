@@ -16,16 +16,17 @@ const (
 	working
 	paused
 	interrupted
-	// stirring: after an interrupt a record says "working", and no hook has yet.
+	// stirring: a record says that an agent which was cut short works again, and
+	// no hook has said so yet.
 	stirring
 )
 
 // turn merges hooks and status records into events.
 //
-// Claude Code waits for each hook, so hooks are never late, and they alone
-// begin and end turns. Records come in order but can lag behind any number of
-// hooks. So a record counts only as a change from the one before it, and only
-// for what no hook tells: Esc, and a dialog's opening and closing.
+// Claude Code waits for its hooks, StopFailure aside, so they are not late, and
+// they alone begin and end turns. Records come in order but can lag behind any
+// number of hooks. So a record counts only as a change from the one before it,
+// and only for what no hook tells: Esc, and a dialog's opening and closing.
 type turn struct {
 	phase    phase
 	blocked  bool
@@ -89,35 +90,43 @@ func (t *turn) end(next phase, kind agent.EventKind, text string) []agent.Event 
 	return event(kind, text)
 }
 
-func (t *turn) record(r record) []agent.Event {
+// record is told whether a message is on its way, which a dialog would hold up.
+func (t *turn) record(r record, messageWaits bool) []agent.Event {
 	wasBusy, wasBlocked := t.state == stateWorking || t.blocked, t.blocked
 	t.state, t.blocked, t.settling = r.state, false, false
 	switch {
 	case r.state == stateBlocked:
-		if t.phase == idle || t.phase == interrupted || t.phase == paused && r.kind == "" {
-			return nil
+		// A background task may ask while the turn is paused.
+		t.blocked = wasBlocked || messageWaits || !t.isOver() || t.phase == paused && r.kind != ""
+		if t.blocked {
+			return event(agent.Blocked, cmp.Or(r.message, "dialog open"))
 		}
-		t.blocked = true
-		return event(agent.Blocked, cmp.Or(r.message, "dialog open"))
 	// A turn that runs to its end is "done", never "idle".
 	case t.phase == working && r.state == stateIdle && wasBusy,
 		t.phase == stirring && r.state != stateWorking:
 		t.phase = interrupted
 		return event(agent.Interrupted, "")
-	case t.phase == interrupted && r.state == stateWorking:
-		t.phase = stirring
-		return event(agent.Working, "")
 	case wasBlocked && t.phase == paused:
 		return event(agent.TurnPaused, "")
+	case r.state == stateWorking && (t.phase == interrupted || wasBlocked && t.phase == idle):
+		t.phase = stirring
+		return event(agent.Working, "")
+	case wasBlocked && t.isOver():
+		// The user turned the waiting message down.
+		return event(agent.Interrupted, "")
 	case wasBlocked:
 		return event(agent.Working, t.activity)
 	}
 	return nil
 }
 
+func (t *turn) isOver() bool {
+	return t.phase == idle || t.phase == paused || t.phase == interrupted
+}
+
 // resting reports whether no turn or dialog is known to be under way.
 func (t *turn) resting() bool {
-	return (t.phase == idle || t.phase == paused || t.phase == interrupted) && !t.blocked && t.state != stateBlocked
+	return t.isOver() && !t.blocked && t.state != stateBlocked
 }
 
 func event(kind agent.EventKind, text string) []agent.Event {

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"slipway/internal/proc"
 )
@@ -73,6 +74,22 @@ func Env(t testing.TB, repo, modelURL string, allow ...string) proc.Env {
 		"DISABLE_AUTOUPDATER=1",
 		"DISABLE_ERROR_REPORTING=1",
 	}
+}
+
+// WaitSaved waits until a conversation that holds text is on disk. Claude Code
+// saves a moment after the fact, and cannot resume if it is killed before that.
+func WaitSaved(t testing.TB, env proc.Env, text string) {
+	t.Helper()
+	transcripts := filepath.Join(env.Get("HOME"), ".claude", "projects", "*", "*.jsonl")
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+		paths, _ := filepath.Glob(transcripts)
+		for _, path := range paths {
+			if saved, _ := os.ReadFile(path); strings.Contains(string(saved), text) {
+				return
+			}
+		}
+	}
+	t.Fatalf("Claude Code saved no conversation with %q", text)
 }
 
 func asJSON[T string | []string](value T) []byte {
