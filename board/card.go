@@ -18,6 +18,8 @@ type Card struct {
 	// Since is when the card reached its column or stage.
 	Since   time.Time `json:"since"`
 	Trashed bool      `json:"trashed,omitempty"`
+	// Revision counts the changes to the card.
+	Revision int64 `json:"revision"`
 
 	Workflow string `json:"workflow,omitempty"`
 	// Agent is empty for the project's.
@@ -153,6 +155,15 @@ func (c *Card) Merged() bool { return c.Landed.To != "" }
 func (c *Card) NeedsPerson() bool {
 	_, held := c.Held()
 	return !c.Trashed && (c.Waiting != "" || held)
+}
+
+// AtRest reports whether the card is done or needs a person, with nothing under
+// way that would change that.
+func (c *Card) AtRest() bool {
+	if chat := c.runOf(JobChat); chat != nil && chat.Turn == Blocked {
+		return true
+	}
+	return (c.NeedsPerson() || c.Column == Done) && !c.midTurn() && !c.Chatted && c.Chore() == nil
 }
 
 func (c *Card) clone() *Card {

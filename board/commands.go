@@ -40,6 +40,13 @@ func checkLength(what, text string) error {
 	return nil
 }
 
+// InTrashError refuses a command on a deleted card.
+type InTrashError struct{ Card int }
+
+func (e InTrashError) Error() string {
+	return fmt.Sprintf("#%d is in the trash: `slipway restore %d` brings it back", e.Card, e.Card)
+}
+
 // commanded finds the card that a person's command names, to change it.
 func (d *decision) commanded(id int) (*Card, error) {
 	c, err := d.Card(id)
@@ -47,7 +54,7 @@ func (d *decision) commanded(id int) (*Card, error) {
 	case err != nil:
 		return nil, err
 	case c.Trashed:
-		return nil, fmt.Errorf("#%d is in the trash: `slipway restore %d` brings it back", id, id)
+		return nil, InTrashError{id}
 	case c.Approval.Moving.To != "":
 		return nil, fmt.Errorf("#%d is landing on %s: try again when it has", id, c.Workspace.Base)
 	}
@@ -130,7 +137,7 @@ func (e Edit) apply(d *decision) error {
 		d.write(c, Body, *e.Body)
 	}
 	d.log(c, EntryEdited, "", "")
-	if (len(c.Conversations) > 0 || c.AgentRun() != nil || c.Evidence.Commit != "") && !c.Merged() && !c.Approval.Given {
+	if c.Workspace.Used && !c.Merged() && !c.Approval.Given {
 		d.tell(c, Feedback{Kind: CardEdited})
 	}
 	return nil

@@ -251,7 +251,7 @@ func (e Ended) apply(d *decision) error {
 		}
 		d.wait(c, ReasonFailed, e.Failure)
 	case run.Job == JobSetUp:
-		c.Workspace.State = Ready
+		c.Workspace.State, c.Workspace.Used = Ready, true
 	case e.Evidence.Verdict == NoChecks:
 		d.stageEnded(c, Result{Stage: run.Stage, Note: "no checks"})
 	default:

@@ -55,6 +55,26 @@ func (s State) Column(column Column) []*Card {
 	return s.ordered(func(c *Card) bool { return c.Column == column && !c.Trashed })
 }
 
+// Top returns the first n cards of a column, without sorting the rest.
+func (s State) Top(column Column, n int) []*Card {
+	var top []*Card
+	for c := range s.All() {
+		if c.Column == column && !c.Trashed {
+			if i, _ := slices.BinarySearchFunc(top, c, byPosition); i < n {
+				top = slices.Insert(top[:min(len(top), n-1)], i, c)
+			}
+		}
+	}
+	return top
+}
+
+// Trash returns the deleted cards.
+func (s State) Trash() []*Card {
+	return s.ordered(func(c *Card) bool { return c.Trashed })
+}
+
+func byPosition(a, b *Card) int { return cmp.Compare(a.Position, b.Position) }
+
 func (s State) ordered(keep func(*Card) bool) []*Card {
 	var cards []*Card
 	for c := range s.All() {
@@ -62,7 +82,7 @@ func (s State) ordered(keep func(*Card) bool) []*Card {
 			cards = append(cards, c)
 		}
 	}
-	slices.SortFunc(cards, func(a, b *Card) int { return cmp.Compare(a.Position, b.Position) })
+	slices.SortFunc(cards, byPosition)
 	return cards
 }
 
@@ -142,6 +162,7 @@ func (d *decision) edit(c *Card) *Card {
 	if !d.edited[c.ID] {
 		d.edited[c.ID] = true
 		d.cards[c.ID] = c.clone()
+		d.cards[c.ID].Revision++
 	}
 	return d.cards[c.ID]
 }

@@ -32,6 +32,14 @@ const (
 	SignalFailed      Signal = "turn-failed"
 )
 
+// IsNews reports whether the event would change the card. Most of what an agent
+// says is that it is still working, and that need not be stored.
+func (e TurnChanged) IsNews(c *Card) bool {
+	run := c.Run(e.Run)
+	return run != nil && (e.Signal != SignalWorking || run.Turn != Working ||
+		(e.Conversation.ID != "" && e.Conversation != c.Conversations[run.Thread]))
+}
+
 func (e TurnChanged) apply(d *decision) error {
 	c, run, err := d.running(e.RunRef)
 	if err != nil {

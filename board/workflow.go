@@ -158,6 +158,16 @@ func (w Workflow) Stage(name string) Stage {
 	return Stage{}
 }
 
+// StageOn returns the last agent stage that speaks in a conversation.
+func (w Workflow) StageOn(thread Thread) Stage {
+	for _, s := range slices.Backward(w.Stages) {
+		if s.Kind == AgentStage && s.Thread() == thread {
+			return s
+		}
+	}
+	return Stage{}
+}
+
 func (w Workflow) index(name string) int {
 	return slices.IndexFunc(w.Stages, func(s Stage) bool { return s.Name == name })
 }

@@ -12,6 +12,8 @@ type Workspace struct {
 	// Neither is committed.
 	Private []string `json:"private,omitempty"`
 	Litter  []string `json:"litter,omitempty"`
+	// Used says that a stage has run there, so new files may be the card's work.
+	Used bool `json:"used,omitempty"`
 	// Spent says that the branch has merged, so more work needs another.
 	Spent bool `json:"spent,omitempty"`
 	// Merges counts the card's branches that have merged.

@@ -24,8 +24,12 @@ func (t Tree) Diff(ctx context.Context, w io.Writer) error { return t.diff(ctx, 
 
 // Stat sums up Diff by file.
 func (t Tree) Stat(ctx context.Context) ([]FileStat, error) {
+	return stat(ctx, t.diff)
+}
+
+func stat(ctx context.Context, diff func(context.Context, io.Writer, ...string) error) ([]FileStat, error) {
 	var out strings.Builder
-	if err := t.diff(ctx, &out, "--numstat", "-z"); err != nil {
+	if err := diff(ctx, &out, "--numstat", "-z"); err != nil {
 		return nil, err
 	}
 	var stats []FileStat
@@ -40,6 +44,25 @@ func (t Tree) Stat(ctx context.Context) ([]FileStat, error) {
 		stats = append(stats, stat)
 	}
 	return stats, nil
+}
+
+// Span is the change from one commit to another.
+type Span struct {
+	repo     Repo
+	from, to string
+}
+
+// Between returns the change from one commit to another.
+func (r Repo) Between(from, to string) Span { return Span{r, from, to} }
+
+// Diff writes the change as a patch.
+func (s Span) Diff(ctx context.Context, w io.Writer) error { return s.diff(ctx, w, "--patch") }
+
+// Stat sums up Diff by file.
+func (s Span) Stat(ctx context.Context) ([]FileStat, error) { return stat(ctx, s.diff) }
+
+func (s Span) diff(ctx context.Context, w io.Writer, format ...string) error {
+	return s.repo.git().diff(ctx, w, "diff-tree", format, s.from, s.to)
 }
 
 // DiffCommits writes the patch from one commit to another.

@@ -126,3 +126,20 @@ func (c *Conn[Down, Up]) Close() {
 	c.release()
 	c.socket.Close()
 }
+
+// Reader joins the pieces of a stream of bytes.
+func Reader(conn *Conn[[]byte, None]) io.Reader { return &pieceReader{conn: conn} }
+
+type pieceReader struct {
+	conn  *Conn[[]byte, None]
+	piece []byte
+}
+
+func (r *pieceReader) Read(p []byte) (n int, err error) {
+	if len(r.piece) == 0 {
+		r.piece, err = r.conn.Recv()
+	}
+	n = copy(p, r.piece)
+	r.piece = r.piece[n:]
+	return n, err
+}

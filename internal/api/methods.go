@@ -32,8 +32,8 @@ var (
 	// has unmerged work.
 	Remove  = Method[RemoveRequest, Card]{"remove"}
 	Restore = Method[CardRef, Card]{"restore"}
-	// EmptyTrash returns the cards that are gone for good.
-	EmptyTrash = Method[None, []Card]{"empty-trash"}
+	// EmptyTrash destroys the deleted cards that the user was shown.
+	EmptyTrash = Method[[]int, []Card]{"empty-trash"}
 	// Trust takes the fingerprints of the grants that the user was shown.
 	Trust = Method[[]string, None]{"trust"}
 )

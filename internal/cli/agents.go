@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"slipway/board"
+	"slipway/internal/api"
+	"slipway/internal/mcp"
+)
+
+func (a *app) stageCommand() *cobra.Command {
+	return group("stage", "Report on the stage that this agent is running", a.finishCommand(), a.askCommand())
+}
+
+type receipt struct {
+	Accepted bool `json:"accepted"`
+}
+
+// report sends an agent's word on its stage.
+func report[In any](ctx context.Context, a *app, method api.Method[In, api.None], in In, thanks string) error {
+	c, err := a.runningClient()
+	if err != nil {
+		return err
+	}
+	if _, err := method.Call(ctx, c, in); errors.Is(err, api.ErrNoDaemon) {
+		return fmt.Errorf("this is for a card's agent, and %w", err)
+	} else if err != nil {
+		return err
+	}
+	return emit(a, receipt{true}, func(w io.Writer, _ receipt) { fmt.Fprintln(w, thanks) })
+}
+
+func (a *app) finishCommand() *cobra.Command {
+	var summary, file string
+	cmd := &cobra.Command{
+		Use: "finish --summary TEXT", Short: "Report that the stage is finished", Args: cobra.NoArgs,
+		RunE: a.run(func(ctx context.Context, _ []string) error {
+			var result board.Report
+			if file != "" {
+				text, err := readText(file)
+				if err != nil {
+					return err
+				}
+				decoder := json.NewDecoder(strings.NewReader(text))
+				decoder.DisallowUnknownFields()
+				if err := decoder.Decode(&result); err != nil {
+					return fmt.Errorf("%s is not a report in JSON: %w", file, err)
+				}
+			}
+			if summary != "" {
+				result.Summary = summary
+			}
+			return report(ctx, a, api.Finish, result, "Reported.")
+		}),
+	}
+	cmd.Flags().StringVar(&summary, "summary", "", "what was done, as `TEXT`")
+	cmd.Flags().StringVar(&file, "report", "", "read the report from a JSON `FILE`")
+	cmd.MarkFlagsOneRequired("summary", "report")
+	return cmd
+}
+
+func (a *app) askCommand() *cobra.Command {
+	var options []string
+	cmd := &cobra.Command{
+		Use: "ask TEXT", Short: "Stop the card with a question for the user", Args: cobra.MinimumNArgs(1),
+		RunE: a.run(func(ctx context.Context, words []string) error {
+			return report(ctx, a, api.Ask, api.AskRequest{Question: strings.Join(words, " "), Options: options}, "Asked.")
+		}),
+	}
+	cmd.Flags().StringArrayVar(&options, "option", nil, "an `ANSWER` to offer; repeat it for each")
+	return cmd
+}
+
+func (a *app) mcpCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "mcp", Short: "Serve an agent's tools over MCP, on standard input and output", Args: cobra.NoArgs,
+		RunE: a.run(func(ctx context.Context, _ []string) error {
+			c, err := a.runningClient()
+			if err != nil {
+				return err
+			}
+			return mcp.Serve(ctx, c, version())
+		}),
+	}
+}
+
+// runHook passes a hook's input to the daemon. It never exits with 2, which
+// would make Claude Code block what it was doing.
+func runHook() (status int) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			fmt.Fprintln(os.Stderr, "slipway hook:", cause)
+			status = exitFailed
+		}
+	}()
+	input, err := io.ReadAll(os.Stdin)
+	var c *api.Client
+	if err == nil {
+		c, err = new(app).runningClient()
+	}
+	if err == nil {
+		_, err = api.Hook.Call(context.Background(), c, input)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "slipway hook:", err)
+		return exitFailed
+	}
+	return 0
+}

@@ -1,0 +1,182 @@
+// Package cli is the `slipway` command. Like the board, it reaches state only
+// through the daemon's API.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"slipway/internal/api"
+	"slipway/internal/plain"
+)
+
+const (
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+// failed marks an error from a command that was used rightly. Any other error
+// is one of usage.
+type failed struct{ error }
+
+// usageError is wrong usage that only the command itself can see.
+type usageError struct{ error }
+
+// Main runs a command and returns its exit status.
+func Main(args []string) int {
+	// Agents run these two often, so they skip building the commands.
+	if len(args) > 0 && args[0] == "hook" {
+		return runHook()
+	}
+	if len(args) > 0 && args[0] == "scripted" {
+		return runScripted(args[1:])
+	}
+
+	root := newRoot(&app{})
+	root.SetArgs(args)
+	cmd, err := root.ExecuteC()
+	if err == nil {
+		return 0
+	}
+	fmt.Fprintln(os.Stderr, "slipway:", strings.TrimSpace(plain.Text(err.Error())))
+	if _, ok := errors.AsType[failed](err); ok {
+		return exitFailed
+	}
+	fmt.Fprintf(os.Stderr, "Usage: %s\nSee `%s --help`.\n", cmd.UseLine(), cmd.CommandPath())
+	return exitUsage
+}
+
+func newRoot(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:           "slipway",
+		Short:         "A kanban board on which coding agents do the cards",
+		Long:          "Slipway is a kanban board on which coding agents do the cards.\nWith no command it opens the board for the repository here.",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		Version:       version(),
+		RunE:          a.run(a.openBoard),
+	}
+	flags := root.PersistentFlags()
+	flags.StringVarP(&a.dir, "directory", "C", "", "use the repository at `DIR`")
+	flags.BoolVar(&a.json, "json", false, "print JSON")
+	flags.BoolVarP(&a.yes, "yes", "y", false, "confirm without asking")
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		if strings.HasPrefix(err.Error(), "unknown") || strings.HasPrefix(err.Error(), "bad flag") {
+			return fmt.Errorf("%w (put -- before text that starts with -)", err)
+		}
+		return err
+	})
+
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Cards:", []*cobra.Command{
+			a.ideaCommand(), a.createCommand(), a.listCommand(), a.showCommand(), a.moveCommand(), a.waitCommand(),
+			a.statusCommand(), a.removeCommand(), a.restoreCommand(), a.trashCommand(),
+		}},
+		{"Agents and review:", []*cobra.Command{
+			a.attachCommand(), a.screenCommand(), a.sendCommand(), a.answerCommand(),
+			a.diffCommand(), a.reviseCommand(), a.mergeCommand(), a.doneCommand(),
+		}},
+		{"For agents:", []*cobra.Command{a.stageCommand(), a.mcpCommand()}},
+		{"Set-up:", []*cobra.Command{a.demoCommand(), a.trustCommand(), a.doctorCommand(), a.daemonCommand(), a.versionCommand()}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, cmd := range group.commands {
+			cmd.GroupID = group.title
+			root.AddCommand(cmd)
+		}
+	}
+	root.SetCompletionCommandGroupID("Set-up:")
+	root.SetHelpCommandGroupID("Set-up:")
+	return root
+}
+
+// action is what a command does.
+type action func(ctx context.Context, args []string) error
+
+// run makes an action a command's. If the daemon is of another build, it offers
+// a restart and tries again.
+func (a *app) run(do action) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		err := do(cmd.Context(), args)
+		if api.CodeOf(err) == api.CodeOtherBuild {
+			if err = a.restartDaemon(cmd.Context()); err == nil {
+				err = do(cmd.Context(), args)
+			}
+		}
+		if _, usage := errors.AsType[usageError](err); err == nil || usage {
+			return err
+		}
+		return failed{err}
+	}
+}
+
+// cardCommand completes a command whose first argument is a card.
+func (a *app) cardCommand(cmd *cobra.Command, do func(ctx context.Context, card int, rest []string) error) *cobra.Command {
+	if cmd.Args == nil {
+		cmd.Args = cobra.ExactArgs(1)
+	}
+	if cmd.ValidArgsFunction == nil {
+		cmd.ValidArgsFunction = a.completeCard
+	}
+	cmd.RunE = a.run(func(ctx context.Context, args []string) error {
+		card, err := parseCard(args[0])
+		if err != nil {
+			return err
+		}
+		return do(ctx, card, args[1:])
+	})
+	return cmd
+}
+
+// group is a command that only holds others.
+func group(use, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: use + " COMMAND", Short: short, Args: cobra.NoArgs}
+	cmd.RunE = func(*cobra.Command, []string) error {
+		var names []string
+		for _, sub := range commands {
+			names = append(names, sub.Name())
+		}
+		return fmt.Errorf("%s needs one of: %s", use, strings.Join(names, ", "))
+	}
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+func parseCard(arg string) (int, error) {
+	id, err := strconv.ParseUint(strings.TrimPrefix(strings.TrimSpace(arg), "#"), 10, 31)
+	if err != nil {
+		return 0, usageError{fmt.Errorf("%q is not a card: give its number, as 7 or '#7'", arg)}
+	}
+	return int(id), nil
+}
+
+func parseCards(args []string) ([]int, error) {
+	cards := make([]int, len(args))
+	for i, arg := range args {
+		var err error
+		if cards[i], err = parseCard(arg); err != nil {
+			return nil, err
+		}
+	}
+	return cards, nil
+}
+
+func (a *app) completeCard(cmd *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	var completions []cobra.Completion
+	if len(args) == 0 || cmd.Name() == "merge" {
+		cards, _ := call(cmd.Context(), a, api.List, api.ListRequest{Trash: cmd.Name() == "restore"})
+		for _, card := range cards {
+			completions = append(completions, cobra.CompletionWithDesc(strconv.Itoa(card.ID), card.Title))
+		}
+	}
+	return completions, cobra.ShellCompDirectiveNoFileComp
+}

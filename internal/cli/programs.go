@@ -1,0 +1,71 @@
+package cli
+
+// The daemon and the scripted agent are programs of their own that share this
+// binary. Only this file may import them.
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sys/unix"
+
+	"slipway/agent/scripted"
+	"slipway/internal/daemon"
+	"slipway/internal/home"
+)
+
+const (
+	detachedFlag = "detached"
+	// maxLog is the size past which a starting daemon begins its log anew.
+	maxLog = 1 << 20
+)
+
+func runScripted(args []string) int { return scripted.Main(args) }
+
+func (a *app) daemonRunCommand() *cobra.Command {
+	var detached bool
+	cmd := &cobra.Command{
+		Use: "run", Short: "Run the daemon in the foreground", Args: cobra.NoArgs,
+		RunE: a.run(func(ctx context.Context, _ []string) error {
+			h, err := home.Find()
+			if err != nil {
+				return err
+			}
+			build, err := home.Build()
+			if err != nil {
+				return err
+			}
+			ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+			defer stop()
+			if !detached {
+				return daemon.Run(ctx, h, build, func() error { return nil })
+			}
+			err = daemon.Run(ctx, h, build, func() error { return logTo(h.Log()) })
+			if errors.Is(err, daemon.ErrRunning) {
+				return nil
+			}
+			return err
+		}),
+	}
+	cmd.Flags().BoolVar(&detached, detachedFlag, false, "")
+	cmd.Flags().Lookup(detachedFlag).Hidden = true
+	return cmd
+}
+
+// logTo sends standard error to a file, so that a crash is on record too.
+func logTo(path string) error {
+	mode := os.O_WRONLY | os.O_CREATE | os.O_APPEND
+	if info, err := os.Stat(path); err == nil && info.Size() > maxLog {
+		mode |= os.O_TRUNC
+	}
+	log, err := os.OpenFile(path, mode, 0o600)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	return unix.Dup2(int(log.Fd()), int(os.Stderr.Fd()))
+}

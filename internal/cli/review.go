@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"slipway/board"
+	"slipway/internal/api"
+	"slipway/internal/plain"
+)
+
+// textCommand is a command that gives a card some text.
+func (a *app) textCommand(use, short string, method api.Method[api.TextRequest, api.Card]) *cobra.Command {
+	cmd := &cobra.Command{Use: use + " ID TEXT", Short: short, Args: cobra.MinimumNArgs(2)}
+	return a.cardCommand(cmd, func(ctx context.Context, id int, words []string) error {
+		card, err := call(ctx, a, method, api.TextRequest{Card: id, Text: strings.Join(words, " ")})
+		return a.printStarted(ctx, card, err)
+	})
+}
+
+func (a *app) reviseCommand() *cobra.Command {
+	return a.textCommand("revise", "Request changes, in the card's own conversation", api.Revise)
+}
+
+func (a *app) answerCommand() *cobra.Command {
+	return a.textCommand("answer", "Answer a card's question", api.Answer)
+}
+
+func (a *app) sendCommand() *cobra.Command {
+	return a.textCommand("send", "Send a card's agent a message", api.Send)
+}
+
+func (a *app) mergeCommand() *cobra.Command {
+	var skipChecks bool
+	cmd := &cobra.Command{
+		Use: "merge ID...", Short: "Land cards on the base, if the checks pass on the result",
+		Args: cobra.MinimumNArgs(1), ValidArgsFunction: a.completeCard,
+		RunE: a.run(func(ctx context.Context, args []string) error {
+			ids, err := parseCards(args)
+			if err != nil {
+				return err
+			}
+			landed := []api.Card{}
+			var refusals []error
+			for _, id := range ids {
+				card, err := call(ctx, a, api.Merge, api.MergeRequest{Card: id, SkipChecks: skipChecks})
+				switch {
+				case err == nil:
+					landed = append(landed, card)
+				case api.CodeOf(err) != "":
+					return err // it holds for every card
+				default:
+					refusals = append(refusals, err)
+				}
+				if card.Note != "" {
+					a.warn(card.Note)
+				}
+			}
+			return errors.Join(append(refusals, emit(a, landed, writeCards))...)
+		}),
+	}
+	cmd.Flags().BoolVar(&skipChecks, "skip-checks", false, "merge without running the checks, which is recorded")
+	return cmd
+}
+
+func (a *app) doneCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "done ID", Short: "Close a card without merging, and keep its branch"}
+	return a.cardCommand(cmd, func(ctx context.Context, id int, _ []string) error {
+		card, err := call(ctx, a, api.Move, api.MoveRequest{Card: id, Column: board.Done, Confirmed: true})
+		if card.Note != "" {
+			a.warn(card.Note)
+		}
+		return a.printCard(card, err)
+	})
+}
+
+func (a *app) diffCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "diff ID", Short: "Print a card's changes as a patch"}
+	return a.cardCommand(cmd, func(ctx context.Context, card int, _ []string) error {
+		c, err := a.client()
+		if err != nil {
+			return err
+		}
+		conn, err := api.Diff.Open(ctx, c, api.CardRef{Card: card})
+		if err != nil {
+			return err
+		}
+		defer conn.Close()
+		patch := api.Reader(conn)
+		switch {
+		case a.json:
+			text, err := io.ReadAll(patch)
+			if err != nil {
+				return err
+			}
+			return emit(a, patchJSON{card, string(text)}, nil)
+		case isTerminal(os.Stdout):
+			return showPatch(patch)
+		}
+		_, err = io.Copy(os.Stdout, patch)
+		return err
+	})
+}
+
+type patchJSON struct {
+	ID   int    `json:"id"`
+	Diff string `json:"diff"`
+}
+
+// showPatch writes a patch so that its content cannot drive the terminal.
+func showPatch(patch io.Reader) error {
+	lines, out := bufio.NewReader(patch), bufio.NewWriter(os.Stdout)
+	for {
+		line, err := lines.ReadString('\n')
+		_, _ = out.WriteString(plain.Visible(line)) // Flush reports it
+		if errors.Is(err, io.EOF) {
+			return out.Flush()
+		}
+		if err != nil {
+			return errors.Join(err, out.Flush())
+		}
+	}
+}

@@ -1,0 +1,179 @@
+// Package daemon is the one process that owns the database and the agents.
+//
+// Every change goes one way: a handler or a job gives an event to its project,
+// the board decides, the change is stored, watchers see the new snapshot, and
+// the supervisor starts and stops runs to match it. Each kind of run is a job,
+// in a job_*.go file, which ends by giving the project another event.
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/google/renameio/v2"
+
+	"slipway/board"
+	"slipway/internal/api"
+	"slipway/internal/home"
+	"slipway/internal/proc"
+	"slipway/store"
+)
+
+const (
+	// lockPatience is how long another daemon may take to start or to stop.
+	lockPatience = 30 * time.Second
+	// leftoverGrace is how long a dead daemon's processes get to end by themselves.
+	leftoverGrace = time.Second
+)
+
+// ErrRunning means that a daemon already serves this home.
+var ErrRunning = errors.New("a daemon is already running")
+
+// shared is what all of a daemon's projects use.
+type shared struct {
+	// ctx ends when the daemon stops.
+	ctx       context.Context
+	home      home.Home
+	store     *store.Store
+	workflows map[string]board.Workflow
+	runs      *supervisor
+	ports     *ports
+	// installed waits until the daemon's copy of itself is in place.
+	installed func() error
+}
+
+// Run serves a home until ctx ends, a client stops it, or nothing needs it any
+// more. It calls ready once clients can connect.
+func Run(ctx context.Context, h home.Home, build string, ready func() error) error {
+	workflows, err := board.BuiltinWorkflows()
+	if err != nil {
+		return err
+	}
+	starter := currentStarter()
+	// The daemon must not pin the folder that it was started in.
+	if err := os.Chdir("/"); err != nil {
+		return err
+	}
+	db, err := lock(ctx, h)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	if err := endLeftovers(h, db); err != nil {
+		return err
+	}
+
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	idle := newIdleTimer(stop)
+	s := &shared{ctx: ctx, home: h, store: db, workflows: workflows, runs: newSupervisor(idle), installed: install(h)}
+	projects := newProjects(s, starter)
+	s.ports = newPorts(projects)
+	info := api.Daemon{Running: true, PID: os.Getpid(), Build: build, Socket: h.Socket, Started: time.Now()}
+	door, err := listen(h.Socket, newServer(projects, info, stop), idle)
+	if err == nil {
+		err = ready()
+	}
+	if err != nil {
+		return err
+	}
+	slog.Info("started", "pid", info.PID, "build", build)
+	recovery := make(chan struct{})
+	go func() {
+		defer close(recovery)
+		projects.recover()
+	}()
+
+	door.serve(ctx)
+	<-recovery
+	projects.close()
+	s.runs.wait()
+	slog.Info("stopped")
+	return s.installed()
+}
+
+// lock opens the database. Whoever holds it is the daemon, which settles a race
+// between clients that each start one.
+func lock(ctx context.Context, h home.Home) (*store.Store, error) {
+	giveUp := time.After(lockPatience)
+	for {
+		db, err := store.Open(h.Database())
+		if !errors.Is(err, store.ErrLocked) {
+			return db, err
+		}
+		if conn, err := net.Dial("unix", h.Socket); err == nil {
+			conn.Close()
+			return nil, ErrRunning
+		}
+		select {
+		case <-time.After(10 * time.Millisecond):
+		case <-giveUp:
+			return nil, fmt.Errorf("%w, but does not answer on %s: end the `slipway daemon run` process", err, h.Socket)
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// endLeftovers ends what a daemon that died left running, so that no card gets
+// a second agent.
+func endLeftovers(h home.Home, db *store.Store) error {
+	roots, err := db.Processes()
+	if err != nil {
+		return err
+	}
+	if err := proc.EndLeftovers(home.MarkPrefix(h.Socket), roots, leftoverGrace); err != nil {
+		return fmt.Errorf("cannot end what the last daemon left running: %w", err)
+	}
+	return db.RemoveProcesses(roots)
+}
+
+// install begins to copy this binary to where agents run it, so that replacing
+// the user's own copy breaks none of them. The result waits for that.
+func install(h home.Home) func() error {
+	var self *os.File
+	path, err := os.Executable()
+	if err == nil {
+		self, err = os.Open(path)
+	}
+	installed := sync.OnceValue(func() error {
+		if err == nil {
+			defer self.Close()
+			err = copyBinary(self, h.Binary())
+		}
+		if err != nil {
+			return fmt.Errorf("cannot copy Slipway to %s for its agents: %w", h.Binary(), err)
+		}
+		return nil
+	})
+	go installed() //nolint:errcheck // the first run to need it reports the error
+	return installed
+}
+
+func copyBinary(self io.Reader, path string) error {
+	own, err := home.Build()
+	if there, _ := home.BuildOf(path); err == nil && there == own {
+		return nil
+	}
+	dir := filepath.Dir(path)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	draft, err := renameio.NewPendingFile(path, renameio.WithTempDir(dir), renameio.WithPermissions(0o700))
+	if err != nil {
+		return err
+	}
+	defer draft.Cleanup() //nolint:errcheck // nothing is left to clean after the replace
+	if _, err := io.Copy(draft, self); err != nil {
+		return err
+	}
+	return draft.CloseAtomicallyReplace()
+}

@@ -1,0 +1,88 @@
+package daemon
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"slipway/board"
+	"slipway/internal/plain"
+	"slipway/worktree"
+)
+
+// maxNote bounds what a card carries around; the rest is in its panes.
+const maxNote = 4 << 10
+
+// failure is a job's error with what the rules need to know about it.
+type failure struct {
+	text   string
+	output string
+	fault  board.Fault
+}
+
+func (f *failure) Error() string { return f.text }
+
+// outcome is the event for a job that ended with err, which may be nil.
+func (r *run) outcome(err error) board.Ended {
+	ended := board.Ended{RunRef: r.RunRef}
+	if err != nil {
+		f := explain(err, r.card)
+		ended.Failure, ended.Output, ended.Fault = clip(plain.Text(f.text)), plain.Text(f.output), f.fault
+	}
+	return ended
+}
+
+func explain(err error, c *board.Card) *failure {
+	base := c.Workspace.Base
+	if f, ok := errors.AsType[*failure](err); ok {
+		return f
+	}
+	if conflict, ok := errors.AsType[*worktree.ConflictError](err); ok {
+		return &failure{
+			text:   fmt.Sprintf("conflicts with %s in %s", base, strings.Join(conflict.Files, ", ")),
+			output: fmt.Sprintf("Merge %s into this branch and resolve the conflicts.", base),
+			fault:  board.FaultWork,
+		}
+	}
+	if _, ok := errors.AsType[*worktree.LeakError](err); ok {
+		return &failure{
+			text:   err.Error(),
+			output: "Rewrite the branch's commits so that none holds these files, and keep the files themselves.",
+			fault:  board.FaultWork,
+		}
+	}
+	if _, ok := errors.AsType[*worktree.BlockedError](err); ok {
+		return &failure{text: err.Error(), fault: board.FaultCheckout}
+	}
+	if errors.Is(err, worktree.ErrNothingToLand) {
+		return &failure{text: fmt.Sprintf("%v; `slipway done %d` closes the card", err, c.ID), fault: board.FaultCheckout}
+	}
+	return &failure{text: err.Error()}
+}
+
+// missing explains a worktree or branch that Verify did not find.
+func missing(err error, c *board.Card) error {
+	what := "worktree"
+	if errors.Is(err, worktree.ErrNoBranch) {
+		what = "branch " + c.Workspace.Branch
+	} else if !errors.Is(err, worktree.ErrNoWorktree) {
+		return err
+	}
+	return &failure{
+		text:  fmt.Sprintf("the card's %s was removed outside Slipway: queue the card again to get a new one", what),
+		fault: board.FaultMissing,
+	}
+}
+
+func clip(text string) string {
+	if len(text) <= maxNote {
+		return strings.TrimSpace(text)
+	}
+	return strings.ToValidUTF8(text[:maxNote], "") + "…"
+}
+
+// lastLines returns the end of a command's output, where its reason usually is.
+func lastLines(output string) string {
+	lines := strings.Split(strings.TrimSpace(output), "\n")
+	return strings.Join(lines[max(0, len(lines)-10):], "\n")
+}

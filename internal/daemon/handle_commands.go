@@ -1,0 +1,185 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"slipway/board"
+	"slipway/internal/api"
+	"slipway/internal/plain"
+)
+
+// command carries out an event, and returns the card once what the event stopped
+// has ended and its files have moved.
+func (p *project) command(ctx context.Context, card int, event board.Event) (api.Card, error) {
+	after, err := p.do(event)
+	if needs, ok := errors.AsType[board.NeedsChangesError](err); ok {
+		err = api.Errorf(api.CodeNeedsChanges, "%v", needs)
+	}
+	if err != nil {
+		return api.Card{}, err
+	}
+	if card == 0 {
+		card = after.added
+	}
+	p.runs.awaitStopped(ctx, p, card)
+	s, c, err := after.await(ctx, card, func(_ *snapshot, c *board.Card) bool { return c.Chore() == nil })
+	if err != nil {
+		return api.Card{}, err
+	}
+	return p.view(s, c), nil
+}
+
+// checkAgent refuses to send on a card that no agent could take.
+func (p *project) checkAgent(ctx context.Context, name string) error {
+	return p.now().settings.checkAgent(name, p.env.get(ctx))
+}
+
+// tidy makes a long text safe to store and show.
+func tidy(text string) string { return strings.Trim(plain.Text(text), "\n") }
+
+func create(ctx context.Context, req request, in api.CreateRequest) (api.Card, error) {
+	add := board.Add{Title: plain.Line(in.Title), Body: tidy(in.Body), Column: in.Column, Workflow: in.Workflow, Agent: in.Agent, After: in.After}
+	switch {
+	case req.run != nil:
+		add.By = req.run.Card
+	case !req.person:
+		return api.Card{}, errNoRun
+	}
+	if in.Column != board.Ideas || in.Agent != "" {
+		if err := req.checkAgent(ctx, in.Agent); err != nil {
+			return api.Card{}, err
+		}
+	}
+	return req.command(ctx, 0, add)
+}
+
+func edit(ctx context.Context, req request, in api.EditRequest) (api.Card, error) {
+	c, err := req.now().Card(in.Card)
+	if err != nil {
+		return api.Card{}, err
+	}
+	body, err := req.document(c.ID, board.Body)
+	if err != nil {
+		return api.Card{}, err
+	}
+	// Saving a form unchanged must not send the agent back to work.
+	change := board.Edit{Card: c.ID}
+	if in.Title != nil && plain.Line(*in.Title) != c.Title {
+		change.Title = new(plain.Line(*in.Title))
+	}
+	if in.Body != nil && tidy(*in.Body) != body {
+		change.Body = new(tidy(*in.Body))
+	}
+	return req.command(ctx, c.ID, change)
+}
+
+func move(ctx context.Context, req request, in api.MoveRequest) (api.Card, error) {
+	c, err := req.now().Card(in.Card)
+	if err != nil {
+		return api.Card{}, err
+	}
+	switch {
+	case c.Column == in.Column || c.Trashed:
+	case in.Column == board.Queue || in.Column == board.InProgress:
+		err = req.checkAgent(ctx, c.Agent)
+	case in.Column == board.Done && !in.Confirmed:
+		if work := req.unmerged(ctx, c); work != "" {
+			err = api.Errorf(api.CodeUnmerged, "#%d has %s", c.ID, work)
+		}
+	}
+	if err != nil {
+		return api.Card{}, err
+	}
+	return req.command(ctx, c.ID, board.Move{Card: c.ID, Column: in.Column, Place: in.Place})
+}
+
+func revise(ctx context.Context, req request, in api.TextRequest) (api.Card, error) {
+	return req.command(ctx, in.Card, board.Revise{Card: in.Card, Text: tidy(in.Text)})
+}
+
+func answer(ctx context.Context, req request, in api.TextRequest) (api.Card, error) {
+	return req.command(ctx, in.Card, board.Answer{Card: in.Card, Text: tidy(in.Text)})
+}
+
+func merge(ctx context.Context, req request, in api.MergeRequest) (api.Card, error) {
+	if _, err := req.now().Card(in.Card); err != nil {
+		return api.Card{}, err
+	}
+	if err := req.now().settings.checkTrusted(); err != nil {
+		return api.Card{}, err
+	}
+	after, err := req.do(board.Merge{Card: in.Card, SkipChecks: in.SkipChecks})
+	if err != nil {
+		return api.Card{}, err
+	}
+	s, c, err := after.await(ctx, in.Card, func(_ *snapshot, c *board.Card) bool { return !c.Approval.Given && c.Chore() == nil })
+	switch {
+	case err != nil:
+		return api.Card{}, err
+	case c.Merged():
+		return req.view(s, c), nil
+	case c.Note == "":
+		return api.Card{}, fmt.Errorf("#%d was not merged: it was stopped first", c.ID)
+	}
+	return api.Card{}, fmt.Errorf("#%d was not merged: %s", c.ID, c.Note)
+}
+
+func remove(ctx context.Context, req request, in api.RemoveRequest) (api.Card, error) {
+	c, err := req.now().Card(in.Card)
+	if err != nil {
+		return api.Card{}, err
+	}
+	if !in.Confirmed && !c.Trashed {
+		if work := req.unmerged(ctx, c); work != "" {
+			return api.Card{}, api.Errorf(api.CodeUnmerged, "#%d has %s", c.ID, work)
+		}
+	}
+	view, err := req.command(ctx, c.ID, board.Delete{Card: c.ID})
+	if err == nil && view.Trashed && view.Branch != "" {
+		err = fmt.Errorf("#%d is in the trash, but its files were not cleared: %s", c.ID, view.Note)
+	}
+	return view, err
+}
+
+func restore(ctx context.Context, req request, in api.CardRef) (api.Card, error) {
+	view, err := req.command(ctx, in.Card, board.Restore{Card: in.Card})
+	if err != nil {
+		return view, err
+	}
+	if c, err := req.now().Card(in.Card); err == nil && c.Workspace.Stuck {
+		return view, fmt.Errorf("#%d is back on the board, but: %s", c.ID, c.Note)
+	}
+	return view, nil
+}
+
+// emptyTrash forgets each card before its files, so that no card is ever left
+// that cannot be restored.
+func emptyTrash(ctx context.Context, req request, shown []int) ([]api.Card, error) {
+	s := req.now()
+	gone := []api.Card{}
+	var failures []error
+	for _, c := range s.Trash() {
+		if !slices.Contains(shown, c.ID) {
+			continue
+		}
+		if _, err := req.do(board.Purge{Card: c.ID}); err != nil {
+			failures = append(failures, err)
+			continue
+		}
+		gone = append(gone, req.view(s, c))
+		if c.Workspace.State != board.Unmade {
+			ctx := context.WithoutCancel(ctx)
+			failures = append(failures, req.git(ctx).Discard(ctx, req.shelf(c.ID)), os.RemoveAll(req.cardDir(c.ID)))
+		}
+	}
+	return gone, errors.Join(failures...)
+}
+
+func trust(_ context.Context, req request, fingerprints []string) (api.None, error) {
+	return api.None{}, req.project.trust(fingerprints)
+}

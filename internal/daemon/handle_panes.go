@@ -1,0 +1,124 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"slipway/agent"
+	"slipway/board"
+	"slipway/internal/api"
+)
+
+// watchPane sends a pane's frames, and takes input from a client that attaches.
+func watchPane(ctx context.Context, req request, in api.PaneRequest, peer api.Peer[api.Frame, api.Input]) error {
+	c, err := req.now().Card(in.Card)
+	switch {
+	case err != nil:
+		return err
+	case in.Pane != api.ThreadPane && (in.Pane != api.ChecksPane || in.Attach):
+		return fmt.Errorf("there is no pane %q to show", in.Pane)
+	case in.Attach && !req.person:
+		return errPersonOnly
+	}
+	pane, release := req.panes.hold(c.ID, in.Pane, in.Attach)
+	defer release()
+	var typist *keyboard
+	if in.Attach {
+		// A card in progress gets its agent by itself.
+		if _, err := req.openChat(c, ""); err != nil && c.Column != board.InProgress {
+			return err
+		}
+		typist = &keyboard{project: req.project, card: c.ID, pane: pane}
+		typist.resize(in.Size)
+	}
+	watcher := pane.Watch()
+	defer watcher.Close()
+	go takeInput(ctx, peer.Ups, watcher, typist)
+	for {
+		frame, err := watcher.Next(ctx)
+		if err == nil {
+			err = peer.Send(frame)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// takeInput acts on what a client sends. keyboard is nil if it only watches.
+func takeInput(ctx context.Context, inputs <-chan api.Input, watcher *agent.Watcher, keyboard *keyboard) {
+	if keyboard != nil {
+		defer keyboard.leave()
+	}
+	scrolled := false
+	for input := range inputs {
+		if input.Scroll != 0 {
+			watcher.Scroll(input.Scroll)
+			scrolled = true
+		} else if keyboard != nil {
+			if scrolled && (input.Key != nil || input.Paste != "") {
+				watcher.Scroll(0)
+				scrolled = false
+			}
+			keyboard.take(ctx, input)
+		}
+	}
+}
+
+// openChat resumes a card's conversation unless its agent is running. It reports
+// whether it did.
+func (p *project) openChat(c *board.Card, message string) (bool, error) {
+	if c.AgentRun() != nil {
+		return false, nil
+	}
+	if err := p.now().settings.checkTrusted(); err != nil {
+		return false, err
+	}
+	_, err := p.do(board.OpenChat{Card: c.ID, Message: message})
+	return err == nil, err
+}
+
+// send gives a card's agent a message, once, or says that it did not.
+func send(ctx context.Context, req request, in api.TextRequest) (api.Card, error) {
+	text := tidy(in.Text)
+	if strings.TrimSpace(text) == "" {
+		return api.Card{}, errors.New("the message is empty")
+	}
+	s, c, err := req.now().await(ctx, in.Card, agentSettled)
+	if err != nil {
+		return api.Card{}, err
+	}
+	opened, err := req.openChat(c, text)
+	if opened {
+		s, c, err = req.now().await(ctx, c.ID, agentSettled)
+		if err == nil && c.AgentRun() == nil {
+			err = fmt.Errorf("the agent ended first: `slipway screen %d` may show why", c.ID)
+		}
+	} else if err == nil {
+		err = req.deliver(ctx, board.RunRef{Card: c.ID, Run: c.AgentRun().ID}, text)
+	}
+	if err != nil {
+		return api.Card{}, fmt.Errorf("the message was not sent: %w", err)
+	}
+	return req.view(s, c), nil
+}
+
+// agentSettled reports whether no agent is on its way up.
+func agentSettled(_ *snapshot, c *board.Card) bool {
+	run := c.AgentRun()
+	return doing(c) != "set-up" && (run == nil || run.Turn != board.Starting)
+}
+
+func (p *project) deliver(ctx context.Context, ref board.RunRef, text string) error {
+	r := p.runs.of(p, ref)
+	if r == nil {
+		return board.ErrStaleRun
+	}
+	driver, err := r.driver(ctx)
+	if err != nil {
+		return err
+	}
+	return driver.Send(ctx, r.agent.session, agent.Message{Text: text, FromUser: true})
+}

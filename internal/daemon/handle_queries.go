@@ -1,0 +1,97 @@
+package daemon
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"slices"
+
+	"slipway/board"
+	"slipway/internal/api"
+)
+
+func list(_ context.Context, req request, in api.ListRequest) ([]api.Card, error) {
+	s := req.now()
+	if in.Trash {
+		return req.views(s, s.Trash()), nil
+	}
+	var cards []*board.Card
+	for _, column := range board.Columns() {
+		cards = append(cards, s.Column(column)...)
+	}
+	return req.views(s, cards), nil
+}
+
+func show(ctx context.Context, req request, in api.CardRef) (api.Detail, error) {
+	s := req.now()
+	c, err := s.Card(in.Card)
+	if err != nil {
+		return api.Detail{}, err
+	}
+	return req.detail(ctx, s, c)
+}
+
+func status(_ context.Context, req request, _ api.None) (api.StatusReply, error) {
+	s := req.now()
+	cards := slices.Concat(s.Column(board.InProgress), s.Column(board.HumanReview))
+	return api.StatusReply{Project: req.header(s), Cards: req.views(s, cards)}, nil
+}
+
+func diff(ctx context.Context, req request, in api.CardRef, peer api.Peer[[]byte, api.None]) error {
+	c, err := req.now().Card(in.Card)
+	if err != nil {
+		return err
+	}
+	source := req.changesOf(ctx, c)
+	if source == nil && c.Trashed {
+		return board.InTrashError{Card: c.ID}
+	}
+	if source == nil {
+		return nil
+	}
+	pieces := bufio.NewWriterSize(pieceWriter(peer), 32<<10)
+	if err := source.Diff(ctx, pieces); err != nil {
+		return missing(err, c)
+	}
+	return pieces.Flush()
+}
+
+type pieceWriter api.Peer[[]byte, api.None]
+
+func (w pieceWriter) Write(piece []byte) (int, error) {
+	return len(piece), api.Peer[[]byte, api.None](w).Send(piece)
+}
+
+func wait(ctx context.Context, req request, in api.WaitRequest) (api.Card, error) {
+	var stuck error
+	s, c, err := req.now().await(ctx, in.Card, func(s *snapshot, c *board.Card) bool {
+		switch {
+		case c.Trashed:
+			stuck = board.InTrashError{Card: c.ID}
+		case in.Column != "":
+			return c.Column == in.Column && c.Chore() == nil
+		case c.AtRest():
+			return true
+		case c.Column == board.Queue || (c.Column == board.InProgress && doing(c) == ""):
+			stuck = s.settings.checkTrusted()
+		}
+		return stuck != nil
+	})
+	if err != nil {
+		return api.Card{}, err
+	}
+	return req.view(s, c), stuck
+}
+
+func screen(_ context.Context, req request, in api.CardRef) (string, error) {
+	c, err := req.now().Card(in.Card)
+	if err != nil {
+		return "", err
+	}
+	if c.Stage == "" && c.Workspace.State == board.Unmade {
+		return "", fmt.Errorf("#%d has not started, so it has no screen", c.ID)
+	}
+	pane, release := req.panes.hold(c.ID, api.ThreadPane, false)
+	defer release()
+	return pane.Text(), nil
+}

@@ -1,0 +1,118 @@
+package daemon
+
+import (
+	"context"
+	"reflect"
+	"slices"
+
+	"slipway/board"
+	"slipway/internal/api"
+)
+
+const (
+	// firstCards is how many cards of each column the first update holds: as many
+	// as the tallest terminal shows.
+	firstCards = 32
+	// updateCards bounds an update, so that a client handles keys between them.
+	updateCards = 500
+)
+
+// watch sends the board and then its changes. It queues nothing: a client that
+// falls behind gets the difference from what it last saw.
+func watch(ctx context.Context, req request, size api.Size, peer api.Peer[api.Update, api.Size]) error {
+	p := req.project
+	if req.person {
+		p.env.noteBoard(req.env)
+		p.panes.setSize(size)
+	}
+	w := &watcher{project: p, peer: peer, seen: map[int]seenCard{}}
+	s := p.now()
+	var top []*board.Card
+	for _, column := range board.Columns() {
+		top = append(top, s.Top(column, firstCards)...)
+	}
+	if err := w.send(s, top, nil); err != nil {
+		return err
+	}
+	for {
+		s = p.now()
+		changed := s.changed
+		if err := w.catchUp(s); err != nil {
+			return err
+		}
+		select {
+		case <-changed:
+		case size := <-peer.Ups:
+			if req.person {
+				p.panes.setSize(size)
+			}
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}
+
+type watcher struct {
+	project *project
+	peer    api.Peer[api.Update, api.Size]
+	header  api.Project
+	seen    map[int]seenCard
+}
+
+// seenCard is all that a card's view depends on.
+type seenCard struct {
+	revision, activity int64
+	awaited            int
+}
+
+func see(s *snapshot, c *board.Card) seenCard {
+	return seenCard{c.Revision, s.activity[c.ID].count, len(s.Awaited(c))}
+}
+
+func (w *watcher) catchUp(s *snapshot) error {
+	var changed []*board.Card
+	onBoard := 0
+	for c := range s.All() {
+		if c.Trashed {
+			continue
+		}
+		seen, known := w.seen[c.ID]
+		if known {
+			onBoard++
+		}
+		if !known || seen != see(s, c) {
+			changed = append(changed, c)
+		}
+	}
+	var removed []int
+	if onBoard < len(w.seen) {
+		for id := range w.seen {
+			if c, err := s.Card(id); err != nil || c.Trashed {
+				removed = append(removed, id)
+				delete(w.seen, id)
+			}
+		}
+	}
+	if len(changed) == 0 {
+		return w.send(s, nil, removed)
+	}
+	for cards := range slices.Chunk(changed, updateCards) {
+		if err := w.send(s, cards, removed); err != nil {
+			return err
+		}
+		removed = nil
+	}
+	return nil
+}
+
+func (w *watcher) send(s *snapshot, cards []*board.Card, removed []int) error {
+	header := w.project.header(s)
+	if len(cards)+len(removed) == 0 && reflect.DeepEqual(header, w.header) {
+		return nil
+	}
+	w.header = header
+	for _, c := range cards {
+		w.seen[c.ID] = see(s, c)
+	}
+	return w.peer.Send(api.Update{Project: header, Cards: w.project.views(s, cards), Removed: removed})
+}

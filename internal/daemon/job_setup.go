@@ -1,0 +1,114 @@
+package daemon
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"slipway/board"
+	"slipway/internal/api"
+	"slipway/worktree"
+)
+
+// setUp makes a card's branch and worktree, copies in the ignored files that the
+// project names, and runs its set-up commands.
+func setUp(r *run) error {
+	if err := place(r); err != nil {
+		return err
+	}
+	tree := r.tree()
+	if err := tree.Create(r.ctx); err != nil {
+		return err
+	}
+	if err := include(r, tree); err != nil || len(r.settings.Setup) == 0 {
+		return err
+	}
+	pane, release := r.project.panes.use(r.Card, api.ThreadPane)
+	defer release()
+	pane.Handover()
+
+	// Until a stage has run, nothing untracked is the card's work, not even what
+	// an attempt that was cut off left.
+	var before []string
+	w := r.current().Workspace
+	if w.Used {
+		var err error
+		if before, err = tree.Untracked(r.ctx); err != nil {
+			return err
+		}
+	}
+	// The worktree may be new, whatever the stamp says.
+	if err := os.RemoveAll(setUpStamp(r)); err != nil {
+		return err
+	}
+	err := shell{r, pane, w.Port}.setUp(tree.Path, setUpStamp(r))
+	if f, ok := errors.AsType[*failure](err); ok {
+		// No agent has had a chance to cause this.
+		err = errors.New(f.text + "\n" + lastLines(f.output))
+	}
+	return errors.Join(err, noteLitter(r, tree, before))
+}
+
+func setUpStamp(r *run) string { return filepath.Join(r.project.cardDir(r.Card), "set-up") }
+
+// place chooses the names and stores them before anything is made, so that a
+// crash leaves nothing that the card does not know of.
+func place(r *run) error {
+	c := r.current()
+	w := c.Workspace
+	placed := board.Placed{RunRef: r.RunRef, Branch: w.Branch, Base: w.Base}
+	var err error
+	if w.State == board.Unmade || w.Spent {
+		title := c.Title
+		if w.Merges > 0 {
+			title = fmt.Sprintf("v%d %s", w.Merges+1, title)
+		}
+		if placed.Base, err = existingBase(r); err != nil {
+			return err
+		}
+		if placed.Branch, err = r.project.git(r.ctx).NewBranchName(r.ctx, c.ID, title); err != nil {
+			return err
+		}
+	}
+	if placed.Port, err = r.project.ports.of(c); err != nil {
+		return err
+	}
+	_, err = r.project.do(placed)
+	return err
+}
+
+// existingBase returns the project's base. If the one that was found has since
+// been renamed or deleted, it is found again.
+func existingBase(r *run) (string, error) {
+	p, base := r.project, r.settings.base
+	_, err := p.git(r.ctx).Tip(r.ctx, base)
+	if !errors.Is(err, worktree.ErrNoBranch) {
+		return base, err
+	}
+	if r.settings.Base != "" {
+		return "", fmt.Errorf("the settings name the base %q, but there is no such local branch", base)
+	}
+	defer p.reload()
+	return p.findBase()
+}
+
+func include(r *run, tree worktree.Tree) error {
+	private, err := tree.Include(r.ctx, r.settings.Copy)
+	if err != nil || len(private) == 0 {
+		return err
+	}
+	_, err = r.project.do(board.Uncommittable{Card: r.Card, Private: private})
+	return err
+}
+
+// noteLitter keeps what commands have just made out of the card's commits.
+func noteLitter(r *run, tree worktree.Tree, before []string) error {
+	litter, err := litterSince(r.ctx, tree, slices.Concat(before, tree.Litter))
+	if err != nil || len(litter) == 0 {
+		return err
+	}
+	_, err = r.project.do(board.Uncommittable{Card: r.Card, Litter: litter})
+	return err
+}

@@ -1,0 +1,253 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"maps"
+	"path/filepath"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"slipway/board"
+	"slipway/internal/config"
+	"slipway/store"
+	"slipway/worktree"
+)
+
+// project is one repository's board.
+type project struct {
+	*shared
+	id     string
+	folder string
+	repo   worktree.Repo
+	env    *environment
+	panes  *panes
+	// landing holds a token while a card lands.
+	landing chan struct{}
+
+	// loading keeps an older reading of the settings from replacing a newer one.
+	loading sync.Mutex
+	watch   io.Closer
+
+	recording sync.Mutex
+	record    store.Project
+
+	// mu makes one decision at a time.
+	mu     sync.Mutex
+	timer  *time.Timer
+	latest atomic.Pointer[snapshot]
+}
+
+// snapshot is a project at one moment. Readers take it without a lock.
+type snapshot struct {
+	board.State
+	settings *settings
+	// activity is what each running card is doing, which is never stored.
+	activity map[int]activity
+
+	// next is set when changed is closed.
+	next    *snapshot
+	changed chan struct{}
+}
+
+type activity struct {
+	text  string
+	count int64
+}
+
+func openProject(s *shared, id string, repo worktree.Repo, env *environment) (*project, error) {
+	record, err := s.store.Project(id)
+	if err != nil {
+		return nil, err
+	}
+	if record.ID == "" {
+		record = store.Project{ID: id, Folder: filepath.Base(repo.Root) + "-" + id[:8]}
+	}
+	p := &project{shared: s, id: id, folder: record.Folder, repo: repo, env: env, record: record, landing: make(chan struct{}, 1)}
+	p.panes = newPanes(p.cardDir)
+	settings, err := p.readSettings()
+	if err != nil {
+		return nil, err
+	}
+	if record.Root != repo.Root {
+		if err := p.updateRecord(func(r *store.Project) { r.Root = repo.Root }); err != nil {
+			return nil, err
+		}
+	}
+	state, err := s.store.State(id)
+	if err != nil {
+		return nil, err
+	}
+	p.latest.Store(&snapshot{State: state, settings: settings, changed: make(chan struct{})})
+	if _, err := p.do(board.Recovered{}); err != nil {
+		return nil, err
+	}
+	if p.watch, err = config.Watch(s.home.Config, repo.Root, p.reload); err != nil {
+		// Commands and runs read the settings anyway; only the board lags.
+		slog.Error("cannot watch the settings", "project", repo.Root, "error", err)
+	}
+	return p, nil
+}
+
+// close waits for a decision that is under way. The daemon's context has ended,
+// so there will be no other.
+func (p *project) close() {
+	if p.watch != nil {
+		p.watch.Close()
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.timer != nil {
+		p.timer.Stop()
+	}
+}
+
+func (p *project) now() *snapshot { return p.latest.Load() }
+
+// outcome is the project just after an event.
+type outcome struct {
+	*snapshot
+	added int
+}
+
+// errNotSaved marks an event that was accepted but could not be stored, and so
+// did not happen.
+var errNotSaved = errors.New("cannot write to the database, so nothing was changed")
+
+// do is the one way in which a project changes.
+func (p *project) do(event board.Event) (outcome, error) { return p.decide(event, nil) }
+
+// decide is do, under new settings if they are not nil.
+func (p *project) decide(event board.Event, settings *settings) (outcome, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if err := p.ctx.Err(); err != nil {
+		return outcome{}, err
+	}
+	before, now := p.now(), time.Now().Round(0)
+	if settings == nil {
+		settings = before.settings
+	}
+	change, err := board.Decide(before.State, settings.policy, now, event)
+	if err != nil {
+		return outcome{}, err
+	}
+	if len(change.Cards)+len(change.Purged) > 0 {
+		if err := p.store.Commit(p.id, change); err != nil {
+			return outcome{}, fmt.Errorf("%w: %w", errNotSaved, err)
+		}
+	}
+	after := &snapshot{State: change.Apply(), settings: settings, activity: maps.Clone(before.activity)}
+	for _, c := range change.Cards {
+		if len(c.Runs) == 0 || c.Column != board.InProgress {
+			delete(after.activity, c.ID)
+		}
+	}
+	// Whoever sees a run in the snapshot must be able to find it in the supervisor.
+	p.runs.follow(p, after, change.Cards, func() { p.publish(after) })
+	p.wakeAt(after.NextTick(settings.policy, now))
+	return outcome{after, change.Added}, nil
+}
+
+func (p *project) publish(after *snapshot) {
+	after.changed = make(chan struct{})
+	before := p.latest.Swap(after)
+	before.next = after
+	close(before.changed)
+}
+
+func (p *project) wakeAt(when time.Time) {
+	if p.timer != nil {
+		p.timer.Stop()
+	}
+	if !when.IsZero() {
+		p.timer = time.AfterFunc(time.Until(when), func() { p.insist(p.ctx, board.Tick{}) })
+	}
+}
+
+// insist is do for an event that nobody would send again. If the disk is full
+// it keeps trying, since the card cannot move on without it.
+func (p *project) insist(ctx context.Context, event board.Event) {
+	for {
+		_, err := p.do(event)
+		if err == nil || errors.Is(err, board.ErrStaleRun) || p.ctx.Err() != nil {
+			return
+		}
+		slog.Error("event refused", "project", p.repo.Root, "event", fmt.Sprintf("%T", event), "error", err)
+		if !errors.Is(err, errNotSaved) {
+			return
+		}
+		select {
+		case <-time.After(5 * time.Second):
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// setActivity shows what a run is doing now.
+func (p *project) setActivity(ref board.RunRef, text string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	before := p.now()
+	if c, err := before.Card(ref.Card); err != nil || c.Run(ref.Run) == nil {
+		return
+	}
+	after := &snapshot{State: before.State, settings: before.settings, activity: map[int]activity{}}
+	maps.Copy(after.activity, before.activity)
+	after.activity[ref.Card] = activity{text, before.activity[ref.Card].count + 1}
+	p.publish(after)
+}
+
+// await follows a card from this snapshot on, through every change, until done
+// says so. It returns the snapshot in which it did.
+func (s *snapshot) await(ctx context.Context, card int, done func(*snapshot, *board.Card) bool) (*snapshot, *board.Card, error) {
+	for {
+		c, err := s.Card(card)
+		if err != nil || done(s, c) {
+			return s, c, err
+		}
+		select {
+		case <-s.changed:
+			s = s.next
+		case <-ctx.Done():
+			return s, c, ctx.Err()
+		}
+	}
+}
+
+func (p *project) stored() store.Project {
+	p.recording.Lock()
+	defer p.recording.Unlock()
+	return p.record
+}
+
+func (p *project) updateRecord(update func(*store.Project)) error {
+	p.recording.Lock()
+	defer p.recording.Unlock()
+	record := p.record
+	update(&record)
+	if err := p.store.SaveProject(record); err != nil {
+		return fmt.Errorf("%w: %w", errNotSaved, err)
+	}
+	p.record = record
+	return nil
+}
+
+func (p *project) document(card int, name board.DocumentName) (string, error) {
+	return p.store.Document(p.id, card, name)
+}
+
+// cardDir holds a card's files outside its worktree: screens, prompt and shelf.
+func (p *project) cardDir(card int) string {
+	return filepath.Join(p.home.State, "cards", p.folder, strconv.Itoa(card))
+}
+
+func (p *project) worktreePath(name string) string {
+	return filepath.Join(p.home.State, "worktrees", p.folder, name)
+}

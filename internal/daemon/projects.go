@@ -1,0 +1,148 @@
+package daemon
+
+import (
+	"context"
+	"log/slog"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"slipway/internal/home"
+	"slipway/internal/proc"
+	"slipway/worktree"
+)
+
+// projects finds the project of a folder, and opens each once.
+type projects struct {
+	*shared
+	starter starter
+
+	// opening lets one project open at a time.
+	opening sync.Mutex
+	mu      sync.Mutex
+	byID    map[string]*project
+	byDir   map[string]knownDir
+}
+
+// knownDir saves asking git about a folder again while its .git is the same.
+type knownDir struct {
+	project *project
+	git     os.FileInfo
+}
+
+func newProjects(s *shared, from starter) *projects {
+	return &projects{shared: s, starter: from, byID: map[string]*project{}, byDir: map[string]knownDir{}}
+}
+
+// find returns the project that dir belongs to. env is for finding git, and is
+// that of a person's command if byPerson.
+func (ps *projects) find(ctx context.Context, dir string, env proc.Env, byPerson bool) (*project, error) {
+	git := nearestGit(dir)
+	ps.mu.Lock()
+	known, ok := ps.byDir[dir]
+	ps.mu.Unlock()
+	if ok && os.SameFile(known.git, git) {
+		return known.project, nil
+	}
+	repo, err := worktree.Open(ctx, dir, env)
+	if err != nil {
+		return nil, err
+	}
+	environment := &environment{}
+	if byPerson {
+		environment.noteCommand(env)
+	}
+	p, err := ps.open(repo, environment)
+	if err != nil {
+		return nil, err
+	}
+	ps.mu.Lock()
+	defer ps.mu.Unlock()
+	ps.byDir[dir] = knownDir{p, git}
+	return p, nil
+}
+
+// nearestGit returns the .git that git would find from dir, or nil.
+func nearestGit(dir string) os.FileInfo {
+	if _, err := os.Stat(dir); err != nil {
+		return nil
+	}
+	for {
+		if info, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return info
+		}
+		if dir == filepath.Dir(dir) {
+			return nil
+		}
+		dir = filepath.Dir(dir)
+	}
+}
+
+func (ps *projects) open(repo worktree.Repo, env *environment) (*project, error) {
+	id := home.Digest(ps.home.State + "\x00" + repo.CommonDir)
+	ps.opening.Lock()
+	defer ps.opening.Unlock()
+	ps.mu.Lock()
+	p := ps.byID[id]
+	ps.mu.Unlock()
+	if p != nil {
+		return p, nil
+	}
+	if err := ps.ctx.Err(); err != nil {
+		return nil, err
+	}
+	p, err := openProject(ps.shared, id, repo, env)
+	if err != nil {
+		return nil, err
+	}
+	ps.mu.Lock()
+	defer ps.mu.Unlock()
+	ps.byID[id] = p
+	return p, nil
+}
+
+// recover opens each project whose cards were running, which resumes them. One
+// that cannot be opened resumes with the first command that can open it.
+func (ps *projects) recover() {
+	unfinished, err := ps.store.Unfinished()
+	if err != nil {
+		slog.Error("cannot look for cards to resume", "error", err)
+	}
+	if len(unfinished) == 0 {
+		return
+	}
+	startedIn, _ := worktree.Open(ps.ctx, ps.starter.dir, ps.starter.env)
+	for _, record := range unfinished {
+		if err := ps.resume(record.Root, startedIn); err != nil {
+			slog.Error("cannot resume a project's cards", "project", record.Root, "error", err)
+		}
+	}
+}
+
+func (ps *projects) resume(root string, startedIn worktree.Repo) error {
+	repo, err := worktree.Open(ps.ctx, root, ps.starter.env)
+	if err != nil {
+		return err
+	}
+	env := &environment{}
+	// A command typed in another repository may carry that one's secrets.
+	if startedIn.CommonDir == "" || startedIn.CommonDir == repo.CommonDir {
+		env.noteCommand(ps.starter.env)
+	}
+	_, err = ps.open(repo, env)
+	return err
+}
+
+func (ps *projects) all() []*project {
+	ps.mu.Lock()
+	defer ps.mu.Unlock()
+	return slices.Collect(maps.Values(ps.byID))
+}
+
+func (ps *projects) close() {
+	for _, p := range ps.all() {
+		p.close()
+	}
+}

@@ -1,0 +1,83 @@
+package daemon
+
+import (
+	"context"
+
+	"slipway/internal/api"
+)
+
+// newServer says, for every method, who may call it and what answers it.
+func newServer(ps *projects, info api.Daemon, stop func()) *api.Server {
+	rt := router{api.NewServer(info.Build), ps}
+
+	stream(rt, api.Watch, anyone, watch)
+	method(rt, api.List, anyone, list)
+	method(rt, api.Show, anyone, show)
+	method(rt, api.Status, anyone, status)
+	stream(rt, api.Diff, anyone, diff)
+	method(rt, api.Wait, anyone, wait)
+
+	method(rt, api.Create, anyone, create)
+	method(rt, api.Edit, peopleOnly, edit)
+	method(rt, api.Move, peopleOnly, move)
+	method(rt, api.Revise, peopleOnly, revise)
+	method(rt, api.Answer, peopleOnly, answer)
+	method(rt, api.Merge, peopleOnly, merge)
+	method(rt, api.Remove, peopleOnly, remove)
+	method(rt, api.Restore, peopleOnly, restore)
+	method(rt, api.EmptyTrash, peopleOnly, emptyTrash)
+	method(rt, api.Trust, peopleOnly, trust)
+
+	stream(rt, api.Pane, anyone, watchPane)
+	method(rt, api.Screen, anyone, screen)
+	method(rt, api.Send, peopleOnly, send)
+
+	method(rt, api.Finish, runsOnly, finish)
+	method(rt, api.Ask, runsOnly, ask)
+	method(rt, api.Hook, runsOnly, hook)
+
+	api.Doctor.Handle(rt.server, func(ctx context.Context, call *api.Call, _ api.None) ([]api.Diagnosis, error) {
+		return doctor(ctx, ps, call), nil
+	})
+	describe := func() api.Daemon {
+		now := info
+		now.Runs = len(ps.runs.find(func(*run) bool { return true }))
+		return now
+	}
+	api.DaemonStatus.Handle(rt.server, func(context.Context, *api.Call, api.None) (api.Daemon, error) {
+		return describe(), nil
+	})
+	api.DaemonStop.Handle(rt.server, func(_ context.Context, call *api.Call, _ api.None) (api.Daemon, error) {
+		if !ps.identify(call).person {
+			return api.Daemon{}, errPersonOnly
+		}
+		defer stop()
+		return describe(), nil
+	})
+	return rt.server
+}
+
+type router struct {
+	server   *api.Server
+	projects *projects
+}
+
+func method[In, Out any](rt router, m api.Method[In, Out], who access, handle func(context.Context, request, In) (Out, error)) {
+	m.Handle(rt.server, func(ctx context.Context, call *api.Call, in In) (out Out, err error) {
+		req, err := rt.projects.admit(ctx, call, who)
+		if err != nil {
+			return out, err
+		}
+		return handle(ctx, req, in)
+	})
+}
+
+func stream[In, Down, Up any](rt router, s api.Stream[In, Down, Up], who access, handle func(context.Context, request, In, api.Peer[Down, Up]) error) {
+	s.Handle(rt.server, func(ctx context.Context, call *api.Call, in In, peer api.Peer[Down, Up]) error {
+		req, err := rt.projects.admit(ctx, call, who)
+		if err != nil {
+			return err
+		}
+		return handle(ctx, req, in, peer)
+	})
+}

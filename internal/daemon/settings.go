@@ -1,0 +1,163 @@
+package daemon
+
+import (
+	"cmp"
+	"fmt"
+	"log/slog"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"slipway/agent"
+	"slipway/agent/claude"
+	"slipway/agent/command"
+	"slipway/agent/scripted"
+	"slipway/board"
+	"slipway/internal/api"
+	"slipway/internal/config"
+	"slipway/internal/plain"
+	"slipway/internal/proc"
+	"slipway/store"
+)
+
+const defaultAgent = "claude"
+
+// settings are a project's, as they are in force.
+type settings struct {
+	config.Settings
+	policy board.Policy
+	// base is the setting's branch, or the one that was found.
+	base      string
+	untrusted []api.Grant
+	// broken says why the files no longer load, in which case the rest is the
+	// last that did.
+	broken string
+	// noAgent says why the project's agent cannot be run.
+	noAgent string
+}
+
+func (p *project) readSettings() (*settings, error) {
+	loaded, err := config.Load(p.home.Config, p.repo.Root)
+	if err != nil {
+		return nil, err
+	}
+	s := &settings{Settings: loaded.Settings, base: loaded.Settings.Base}
+	trusted := p.stored().Trusted
+	for _, g := range loaded.Grants {
+		if !slices.Contains(trusted, g.Fingerprint()) {
+			s.untrusted = append(s.untrusted, api.Grant{
+				Key: g.Key, Value: plain.Visible(g.Value), Origin: plain.Line(g.Origin), Fingerprint: g.Fingerprint(),
+			})
+		}
+	}
+	s.policy = board.Policy{
+		Workflows: p.workflows, Workflow: s.Workflow, MaxRunning: s.MaxRunning,
+		Rounds: s.CheckRounds, IdleTimeout: s.IdleTimeout, Hold: len(s.untrusted) > 0,
+	}
+	if _, err := s.policy.WorkflowNamed(s.Workflow); err != nil {
+		at := slices.IndexFunc(loaded.Values, func(v config.Value) bool { return v.Key == "workflow" })
+		return nil, fmt.Errorf("%s: %w", loaded.Values[at].Origin, err)
+	}
+	if err := s.checkAgent("", p.env.get(p.ctx)); err != nil {
+		s.noAgent = plain.Text(err.Error())
+	}
+	if s.base == "" {
+		if s.base = p.stored().Base; s.base == "" {
+			s.base, err = p.findBase()
+		}
+	}
+	return s, err
+}
+
+// findBase asks git for the base and records it, so that it does not follow the
+// user from branch to branch.
+func (p *project) findBase() (string, error) {
+	base, err := p.git(p.ctx).FindBase(p.ctx)
+	if err != nil {
+		return "", err
+	}
+	return base, p.updateRecord(func(r *store.Project) { r.Base = base })
+}
+
+// reload reads the settings again. If they are broken, the last good ones stay.
+func (p *project) reload() {
+	p.loading.Lock()
+	defer p.loading.Unlock()
+	current := p.now().settings
+	next, err := p.readSettings()
+	if err != nil {
+		kept := *current
+		next, kept.broken = &kept, plain.Text(err.Error())
+	}
+	if reflect.DeepEqual(next, current) {
+		return
+	}
+	if _, err := p.decide(board.Tick{}, next); err != nil && p.ctx.Err() == nil {
+		slog.Error("cannot apply the settings", "project", p.repo.Root, "error", err)
+	}
+}
+
+// trust accepts the grants that the user was shown, if they are still the ones
+// that wait.
+func (p *project) trust(fingerprints []string) error {
+	waiting := p.now().settings.untrusted
+	for _, g := range waiting {
+		if !slices.Contains(fingerprints, g.Fingerprint) {
+			return api.Errorf(api.CodeUntrusted, "%s changed after it was shown, so nothing was trusted: look again", g.Key)
+		}
+	}
+	err := p.updateRecord(func(r *store.Project) {
+		for _, g := range waiting {
+			r.Trusted = append(slices.Clip(r.Trusted), g.Fingerprint)
+		}
+	})
+	p.reload()
+	return err
+}
+
+// checkTrusted refuses to run anything while a grant waits.
+func (s *settings) checkTrusted() error {
+	if len(s.untrusted) > 0 {
+		return api.Errorf(api.CodeUntrusted, "this project's commands have not been trusted, so nothing runs: read them with `slipway trust`")
+	}
+	return nil
+}
+
+// problem is what the user should mend.
+func (s *settings) problem() string { return cmp.Or(s.warning(), s.noAgent) }
+
+func (s *settings) warning() string {
+	if s.broken == "" {
+		return ""
+	}
+	return s.broken + " (the last good settings stay in force)"
+}
+
+// agentName returns the agent of a card that asks for the given one, or for none.
+func (s *settings) agentName(wanted string) string { return cmp.Or(wanted, s.Agent, defaultAgent) }
+
+func (s *settings) adapter(wanted string) (agent.Adapter, error) {
+	name := s.agentName(wanted)
+	defined, ok := s.Agents[name]
+	switch {
+	case defined.Script != "":
+		return scripted.Adapter{Script: defined.Script}, nil
+	case ok:
+		return command.Adapter{Command: defined.Command}, nil
+	case name == defaultAgent:
+		return claude.Adapter{}, nil
+	}
+	known := slices.Compact(slices.Sorted(slices.Values(append(slices.Collect(maps.Keys(s.Agents)), defaultAgent))))
+	return nil, fmt.Errorf("there is no agent %q: use %s, or define [agents.%s] in the settings", name, strings.Join(known, " or "), name)
+}
+
+// checkAgent returns why an agent could not be started.
+func (s *settings) checkAgent(wanted string, env proc.Env) error {
+	adapter, err := s.adapter(wanted)
+	if err != nil {
+		return err
+	}
+	_, err = adapter.Find(env)
+	return err
+}

@@ -1,0 +1,80 @@
+// Package mcp gives an agent its tools for the board, as an MCP server. A
+// sandboxed shell may not reach the daemon's socket; this process does.
+package mcp
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"slipway/board"
+	"slipway/internal/api"
+)
+
+type finishInput struct {
+	Summary string `json:"summary" jsonschema:"A few plain sentences: what the whole branch changes, how you tested it, and anything left undone."`
+}
+
+type askInput struct {
+	Question string   `json:"question" jsonschema:"The question, with what the user needs to know to answer it."`
+	Options  []string `json:"options,omitempty" jsonschema:"Short answers to choose from, if there are any."`
+}
+
+type addInput struct {
+	Title string `json:"title" jsonschema:"One line."`
+	Body  string `json:"body,omitempty" jsonschema:"What to do and why, for someone who has not seen this conversation."`
+	Queue bool   `json:"queue,omitempty" jsonschema:"Queue the card for an agent, instead of leaving it in Ideas. Only if the user asked for that."`
+}
+
+// Serve answers on standard input and output until that ends.
+func Serve(ctx context.Context, c *api.Client, version string) error {
+	server := sdk.NewServer(&sdk.Implementation{Name: "slipway", Version: version}, nil)
+
+	tool(server, "finish_stage", "Report that this stage of the card is finished. The card moves on only after this call.",
+		func(ctx context.Context, in finishInput) (string, error) {
+			_, err := api.Finish.Call(ctx, c, board.Report{Summary: in.Summary})
+			return "Reported. End your turn now.", err
+		})
+	tool(server, "ask", "Stop the card with a question for the user. The answer comes as your next message.",
+		func(ctx context.Context, in askInput) (string, error) {
+			_, err := api.Ask.Call(ctx, c, api.AskRequest(in))
+			return "Asked. End your turn now.", err
+		})
+	tool(server, "add_card", "Add a card to the board, for work that is not part of this one.",
+		func(ctx context.Context, in addInput) (string, error) {
+			request := api.CreateRequest{Title: in.Title, Body: in.Body, Column: board.Ideas}
+			if in.Queue {
+				request.Column = board.Queue
+			}
+			card, err := api.Create.Call(ctx, c, request)
+			return fmt.Sprintf("Added #%d to %s.", card.ID, card.Column.Title()), err
+		})
+	tool(server, "list_cards", "List the board's cards that are not done, with their columns.",
+		func(ctx context.Context, _ struct{}) (string, error) {
+			cards, err := api.List.Call(ctx, c, api.ListRequest{})
+			var lines strings.Builder
+			for _, card := range cards {
+				if card.Column != board.Done {
+					fmt.Fprintf(&lines, "#%d [%s] %s\n", card.ID, card.Column, card.Title)
+				}
+			}
+			return lines.String(), err
+		})
+
+	return server.Run(ctx, &sdk.StdioTransport{})
+}
+
+// tool adds a tool that answers in text. An error goes to the model, so that it
+// can try again.
+func tool[In any](server *sdk.Server, name, description string, call func(context.Context, In) (string, error)) {
+	sdk.AddTool(server, &sdk.Tool{Name: name, Description: description},
+		func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
+			text, err := call(ctx, in)
+			if err != nil {
+				return nil, nil, err
+			}
+			return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}}, nil, nil
+		})
+}

@@ -1,0 +1,127 @@
+package store
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	bolt "go.etcd.io/bbolt"
+
+	"slipway/board"
+)
+
+// State returns all of a project's cards.
+func (s *Store) State(project string) (board.State, error) {
+	var cards []board.Card
+	var last int
+	err := s.db.View(inProject(project, func(b buckets) error {
+		last = int(b.cards.Sequence())
+		return b.cards.ForEach(func(k, v []byte) error {
+			cards = append(cards, board.Card{})
+			if err := json.Unmarshal(v, &cards[len(cards)-1]); err != nil {
+				return fmt.Errorf("card #%d is damaged in the database: %w", number(k), err)
+			}
+			return nil
+		})
+	}))
+	if err != nil {
+		return board.State{}, err
+	}
+	return board.NewState(cards, last), nil
+}
+
+// Commit stores all of a change, or none of it.
+func (s *Store) Commit(project string, change board.Change) error {
+	return s.db.Update(inProject(project, func(b buckets) error {
+		var failures []error
+		for _, c := range change.Cards {
+			failures = append(failures, b.putCard(c))
+		}
+		for _, d := range change.Documents {
+			failures = append(failures, b.documents.Put(documentKey(d.Card, d.Name), []byte(d.Text)))
+		}
+		for _, entry := range change.Log {
+			failures = append(failures, b.appendEntry(entry))
+		}
+		for _, id := range change.Purged {
+			failures = append(failures, b.purge(id))
+		}
+		return errors.Join(failures...)
+	}))
+}
+
+func (b buckets) putCard(c *board.Card) error {
+	if err := b.cards.SetSequence(max(b.cards.Sequence(), uint64(c.ID))); err != nil {
+		return err
+	}
+	if err := putJSON(b.cards, key(c.ID), c); err != nil {
+		return err
+	}
+	if len(c.Runs) == 0 {
+		return b.running.Delete(key(c.ID))
+	}
+	return b.running.Put(key(c.ID), nil)
+}
+
+func (b buckets) appendEntry(entry board.Entry) error {
+	seq, err := b.log.NextSequence()
+	if err != nil {
+		return err
+	}
+	if err := putJSON(b.log, key(int(seq)), entry); err != nil {
+		return err
+	}
+	return b.timeline.Put(append(key(entry.Card), key(int(seq))...), nil)
+}
+
+func (b buckets) purge(card int) error {
+	failures := []error{b.cards.Delete(key(card))}
+	for _, k := range keysOf(b.documents, card) {
+		failures = append(failures, b.documents.Delete(k))
+	}
+	for _, k := range keysOf(b.timeline, card) {
+		failures = append(failures, b.log.Delete(entryKey(k)), b.timeline.Delete(k))
+	}
+	return errors.Join(failures...)
+}
+
+// Document returns a card's document, or "".
+func (s *Store) Document(project string, card int, name board.DocumentName) (string, error) {
+	var text string
+	err := s.db.View(inProject(project, func(b buckets) error {
+		text = string(b.documents.Get(documentKey(card, name)))
+		return nil
+	}))
+	return text, err
+}
+
+// Timeline returns the log's entries about one card, oldest first.
+func (s *Store) Timeline(project string, card int) ([]board.Entry, error) {
+	var entries []board.Entry
+	err := s.db.View(inProject(project, func(b buckets) error {
+		for _, k := range keysOf(b.timeline, card) {
+			var entry board.Entry
+			if err := json.Unmarshal(b.log.Get(entryKey(k)), &entry); err != nil {
+				return err
+			}
+			entries = append(entries, entry)
+		}
+		return nil
+	}))
+	return entries, err
+}
+
+func documentKey(card int, name board.DocumentName) []byte { return append(key(card), name...) }
+
+func entryKey(timelineKey []byte) []byte { return timelineKey[8:] }
+
+// keysOf returns the keys that begin with a card's number.
+func keysOf(b *bolt.Bucket, card int) [][]byte {
+	var keys [][]byte
+	prefix, cursor := key(card), b.Cursor()
+	for k, _ := cursor.Seek(prefix); bytes.HasPrefix(k, prefix); k, _ = cursor.Next() {
+		keys = append(keys, bytes.Clone(k))
+	}
+	return keys
+}

@@ -1,0 +1,97 @@
+package store
+
+import (
+	"encoding/json"
+	"fmt"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// Project is what is remembered of a repository besides its cards.
+type Project struct {
+	ID string `json:"id"`
+	// Root is where the repository was last found.
+	Root string `json:"root"`
+	// Folder names the project's folders in the state folder, and never changes.
+	Folder string `json:"folder"`
+	// Base is the branch that was found when no setting named one.
+	Base string `json:"base,omitempty"`
+	// Trusted holds the fingerprints of the settings that the user has trusted.
+	Trusted []string `json:"trusted,omitempty"`
+	// BenchLitter is what set-up made in the worktree for merges.
+	BenchLitter []string `json:"bench_litter,omitempty"`
+}
+
+// Project returns a stored project, or a zero one.
+func (s *Store) Project(id string) (Project, error) {
+	var p Project
+	err := s.db.View(func(tx *bolt.Tx) error {
+		if b := tx.Bucket([]byte(projectsBucket)).Bucket([]byte(id)); b != nil {
+			return json.Unmarshal(b.Get([]byte(projectKey)), &p)
+		}
+		return nil
+	})
+	return p, err
+}
+
+// Unfinished returns the projects in which a card has runs.
+func (s *Store) Unfinished() ([]Project, error) {
+	var found []Project
+	err := s.db.View(func(tx *bolt.Tx) error {
+		projects := tx.Bucket([]byte(projectsBucket))
+		return projects.ForEachBucket(func(id []byte) error {
+			b := projects.Bucket(id)
+			if first, _ := b.Bucket([]byte(runningBucket)).Cursor().First(); first == nil {
+				return nil
+			}
+			found = append(found, Project{})
+			return json.Unmarshal(b.Get([]byte(projectKey)), &found[len(found)-1])
+		})
+	})
+	return found, err
+}
+
+// SaveProject adds a project or replaces its record.
+func (s *Store) SaveProject(p Project) error {
+	return s.db.Update(func(tx *bolt.Tx) error {
+		b, err := tx.Bucket([]byte(projectsBucket)).CreateBucketIfNotExists([]byte(p.ID))
+		if err != nil {
+			return err
+		}
+		for _, name := range []string{cardsBucket, runningBucket, documentsBucket, logBucket, timelineBucket} {
+			if _, err := b.CreateBucketIfNotExists([]byte(name)); err != nil {
+				return err
+			}
+		}
+		return putJSON(b, []byte(projectKey), p)
+	})
+}
+
+// buckets are one project's, within a transaction.
+type buckets struct {
+	cards, running, documents, log, timeline *bolt.Bucket
+}
+
+func inProject(id string, do func(buckets) error) func(*bolt.Tx) error {
+	return func(tx *bolt.Tx) error {
+		b := tx.Bucket([]byte(projectsBucket)).Bucket([]byte(id))
+		if b == nil {
+			return fmt.Errorf("the database has no project %s", id)
+		}
+		return do(buckets{
+			cards:     b.Bucket([]byte(cardsBucket)),
+			running:   b.Bucket([]byte(runningBucket)),
+			documents: b.Bucket([]byte(documentsBucket)),
+			log:       b.Bucket([]byte(logBucket)),
+			timeline:  b.Bucket([]byte(timelineBucket)),
+		})
+	}
+}
+
+func putJSON[T any](b *bolt.Bucket, key []byte, value T) error {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return b.Put(key, encoded)
+}
