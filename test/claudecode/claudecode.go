@@ -76,20 +76,23 @@ func Env(t testing.TB, repo, modelURL string, allow ...string) proc.Env {
 	}
 }
 
-// WaitSaved waits until a conversation that holds text is on disk. Claude Code
-// saves a moment after the fact, and cannot resume if it is killed before that.
+// WaitSaved waits until a message that holds the plain text is on disk. Claude
+// Code saves a moment after the fact, and a kill before that loses the message.
 func WaitSaved(t testing.TB, env proc.Env, text string) {
 	t.Helper()
 	transcripts := filepath.Join(env.Get("HOME"), ".claude", "projects", "*", "*.jsonl")
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
 		paths, _ := filepath.Glob(transcripts)
 		for _, path := range paths {
-			if saved, _ := os.ReadFile(path); strings.Contains(string(saved), text) {
-				return
+			saved, _ := os.ReadFile(path)
+			for line := range strings.Lines(string(saved)) {
+				if strings.Contains(line, `"type":"user"`) && strings.Contains(line, text) && strings.HasSuffix(line, "\n") {
+					return
+				}
 			}
 		}
 	}
-	t.Fatalf("Claude Code saved no conversation with %q", text)
+	t.Fatalf("Claude Code saved no message with %q", text)
 }
 
 func asJSON[T string | []string](value T) []byte {

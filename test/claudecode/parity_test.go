@@ -65,7 +65,7 @@ func TestResumesAfterAKill(t *testing.T) {
 			c.release()
 			first.see("Thinking.")
 			if c.model != nil {
-				claudecode.WaitSaved(t, c.env, `"name":"mcp__slipway__finish_stage","input"`)
+				claudecode.WaitSaved(t, c.env, "Export as CSV")
 			}
 			first.kill()
 
