@@ -1,0 +1,118 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	tea "charm.land/bubbletea/v2"
+
+	"slipway/internal/api"
+	"slipway/tui/look"
+	"slipway/tui/paint"
+	"slipway/tui/pane"
+)
+
+// Attach gives the whole terminal to a card's agent until the user detaches.
+func Attach(ctx context.Context, c *api.Client, card int) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	status, err := api.Status.Call(ctx, c, api.None{})
+	if err != nil {
+		return err
+	}
+	detail, err := api.Show.Call(ctx, c, api.CardRef{Card: card})
+	if err != nil {
+		return err
+	}
+	// Attaching resizes the pane and may resume an agent, so this comes first.
+	if err := paint.Check(); err != nil {
+		return err
+	}
+	a := &attachOnly{project: status.Project, attachment: attachment{card: &detail.Card, full: true}}
+	a.size.Cols, a.size.Rows = paint.Size()
+	connect := a.open(ctx, following(c, nil), a.size)
+	if a.next = connect().(pane.Msg).Apply(); a.mirror.Err != nil {
+		return a.mirror.Err
+	}
+	defer a.mirror.Flush()
+	if err := paint.Run(ctx, a); err != nil || errors.Is(a.mirror.Err, io.EOF) {
+		return err
+	}
+	return a.mirror.Err
+}
+
+// attachment is a pane that has the user's keys.
+type attachment struct {
+	card   *api.Card
+	mirror *pane.Mirror
+	full   bool
+}
+
+// area returns where the pane is on a terminal of a size.
+func (a *attachment) area(terminal api.Size) (top int, size api.Size) {
+	size = paneSize(terminal)
+	if a.full {
+		size = api.Size{Cols: terminal.Cols, Rows: max(terminal.Rows-1, 1)}
+	}
+	return max(terminal.Rows-1-size.Rows, 0), size
+}
+
+func (a *attachment) open(ctx context.Context, c *api.Client, terminal api.Size) (connect tea.Cmd) {
+	_, size := a.area(terminal)
+	a.mirror, connect = pane.Open(ctx, c, api.PaneRequest{Card: a.card.ID, Pane: api.ThreadPane, Attach: true, Size: size})
+	return connect
+}
+
+// update takes input or a new size, and reports a detach key.
+func (a *attachment) update(msg tea.Msg, terminal api.Size, detachKeys []string) (detach bool) {
+	top, size := a.area(terminal)
+	a.mirror.Resize(size)
+	return a.mirror.Forward(msg, detachKeys, top)
+}
+
+// draw adds the pane and its bar to what is above them.
+func (a *attachment) draw(screen *paint.Screen, terminal api.Size, detachKeys []string) {
+	top, _ := a.area(terminal)
+	height := terminal.Rows - 1 - top
+	rows, cursor := a.mirror.Whole(terminal.Cols, height, top)
+	if trouble := a.mirror.Trouble(); trouble != "" {
+		rows = append([]string{""}, look.Hang(" ", look.Bad.Wrap(trouble, terminal.Cols-2))...)
+	}
+	screen.Lines = append(look.Fill(screen.Lines, top), look.Fill(rows, height)...)
+	screen.Lines = append(screen.Lines, a.mirror.Bar(a.card.Title, detachKeys, terminal.Cols))
+	screen.Cursor = cursor
+}
+
+// attachOnly is the program of `slipway attach`.
+type attachOnly struct {
+	attachment
+	project api.Project
+	size    api.Size
+	next    tea.Cmd
+	left    bool
+}
+
+func (a *attachOnly) Init() tea.Cmd { return a.next }
+
+func (a *attachOnly) Update(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case pane.Msg:
+		if next := msg.Apply(); next != nil {
+			return next
+		}
+		return tea.Quit
+	case tea.WindowSizeMsg:
+		a.size = api.Size{Cols: msg.Width, Rows: msg.Height}
+	}
+	if a.left = a.left || a.update(msg, a.size, a.project.DetachKeys); a.left {
+		return tea.Quit
+	}
+	return nil
+}
+
+func (a *attachOnly) View() paint.Screen {
+	screen := paint.Screen{Title: a.card.Title + " · " + a.project.Name + " · slipway"}
+	a.draw(&screen, a.size, a.project.DetachKeys)
+	return screen
+}

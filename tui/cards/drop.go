@@ -1,0 +1,41 @@
+package cards
+
+import (
+	"slipway/board"
+	"slipway/internal/api"
+)
+
+// DropDoes says what dropping a card in a column will do.
+func DropDoes(c *api.Card, column board.Column) string {
+	running := c.Column == board.InProgress
+	goesOn := column == board.Queue || column == board.InProgress
+	switch {
+	case column == c.Column:
+		return "only changes the order"
+	case goesOn && c.Waiting == board.ReasonReady:
+		return "asks what to change"
+	case goesOn && c.Merged != "":
+		return "reopens it on a new branch"
+	case column == board.InProgress:
+		return "starts it now, even over the limit"
+	case column == board.Done && c.Branch != "" && c.Merged == "":
+		return "offers to merge, or keep the branch"
+	}
+	does := ""
+	switch column {
+	case board.Ideas:
+		does = "keeps it for later"
+	case board.Brainstorm:
+		does = "only parks it for now"
+	case board.Queue:
+		does = "starts it in its turn"
+	case board.HumanReview:
+		does = "leaves it to you"
+	default:
+		does = "marks it done"
+	}
+	if running {
+		return "stops it, and " + does
+	}
+	return does
+}

@@ -1,0 +1,177 @@
+package cards
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"slipway/board"
+	"slipway/internal/api"
+	"slipway/tui/look"
+)
+
+// Status says what is happening to a card, or why it waits.
+type Status struct {
+	// Forms are styled, and go from the fullest to the shortest. An idea has none.
+	Forms []string
+	// Detail is a second line, also styled.
+	Detail string
+	// Until is when time alone changes the words, if it does.
+	Until time.Time
+}
+
+func says(style look.Style, forms ...string) Status {
+	for i := range forms {
+		forms[i] = style.On(forms[i])
+	}
+	return Status{Forms: forms}
+}
+
+func (s Status) with(detail string) Status {
+	line, _, _ := strings.Cut(detail, "\n")
+	s.Detail = look.Faint.On(look.ExpandTabs(line))
+	return s
+}
+
+// Status describes a card.
+func (s *Set) Status(c *api.Card, now time.Time) Status {
+	switch {
+	case c.Held != "":
+		return says(look.Attention+look.Bold, "! held: attach to it", "! held").with(c.Held)
+	case c.Doing == "restoring":
+		return says(look.Active, "● restoring")
+	case c.Waiting != "":
+		return waiting(c)
+	}
+	switch c.Column {
+	case board.Brainstorm:
+		return says(look.Faint, "parked")
+	case board.Queue:
+		return s.queued(c)
+	case board.InProgress:
+		return s.running(c, now)
+	case board.Done:
+		return done(c, now)
+	}
+	if c.Branch != "" {
+		return says(look.Faint, "branch kept")
+	}
+	return Status{}
+}
+
+func needsTrust() Status { return says(look.Attention, "! needs trust", "needs trust") }
+
+func (s *Set) queued(c *api.Card) Status {
+	if len(c.After) > 0 {
+		text := "after"
+		for _, id := range c.After {
+			text += fmt.Sprintf(" #%d", id)
+		}
+		return says(look.Faint, text)
+	}
+	if len(s.Project.Untrusted) > 0 {
+		return needsTrust()
+	}
+	if slices.IndexFunc(s.In(board.Queue), func(c *api.Card) bool { return len(c.After) == 0 }) == s.Row(c) {
+		return says(look.Plain, "next")
+	}
+	return says(look.Faint, "queued")
+}
+
+func (s *Set) running(c *api.Card, now time.Time) Status {
+	if c.Doing == "" && len(s.Project.Untrusted) > 0 {
+		return needsTrust()
+	}
+	doing := cmp.Or(c.Doing, c.Stage, "starting")
+	elapsed, until := age(c.Since, now, time.Second)
+	long, short := doing, doing
+	if c.Round > 0 {
+		round := fmt.Sprintf("%d/%d", c.Round+1, c.Rounds+1)
+		long, short = doing+" round "+round, doing+" "+round
+	}
+	elapsed = " " + look.Faint.On(elapsed)
+	on := look.Active.On
+	forms := []string{on("● "+long) + elapsed, on("● "+short) + elapsed, on(short) + elapsed, on(short)}
+	return Status{Forms: forms, Until: until}.with(c.Activity)
+}
+
+func waiting(c *api.Card) Status {
+	switch c.Waiting {
+	case board.ReasonReady:
+		return ready(c)
+	case board.ReasonQuestion:
+		return says(look.Attention+look.Bold, "? question").with(c.Note)
+	case board.ReasonFailed:
+		return says(look.Bad+look.Bold, "✗ failed").with(c.Note)
+	case board.ReasonStopped:
+		return says(look.Attention, "■ stopped").with(c.Note)
+	}
+	return says(look.Attention+look.Bold, "◆ "+string(c.Waiting)).with(c.Note)
+}
+
+func ready(c *api.Card) Status {
+	word, detail := (look.Good + look.Bold).On("✓ ready"), c.Note
+	if c.Checks != board.ChecksPassed {
+		word = (look.Attention + look.Bold).On("◆ ready")
+		detail, _ = Checks(c.Checks)
+	}
+	return Status{Forms: []string{fmt.Sprintf("%s +%d −%d", word, c.Added, c.Removed), word}}.with(detail)
+}
+
+// Checks words a verdict. Only a pass looks like one.
+func Checks(v board.Verdict) (string, look.Style) {
+	switch v {
+	case board.ChecksPassed:
+		return "checks passed", look.Good
+	case board.ChecksFailed:
+		return "checks failed", look.Bad
+	case board.NoChecks:
+		return "no checks", look.Attention
+	case board.ChecksSkipped:
+		return "checks skipped", look.Attention
+	}
+	return "checks not run", look.Attention
+}
+
+func done(c *api.Card, now time.Time) Status {
+	word := "done"
+	if c.Merged != "" {
+		word = "merged"
+	} else if c.Branch != "" {
+		return says(look.Faint, "not merged, branch kept", "not merged")
+	}
+	elapsed, until := age(c.Since, now, time.Minute)
+	status := says(look.Faint, word+" "+elapsed, word)
+	status.Until = until
+	return status
+}
+
+// age words the time since a moment in one unit, no finer than finest, and says
+// when the words change.
+func age(since, now time.Time, finest time.Duration) (string, time.Time) {
+	const day = 24 * time.Hour
+	elapsed := max(now.Sub(since), 0)
+	unit, suffix := time.Second, "s"
+	switch {
+	case elapsed >= day:
+		unit, suffix = day, "d"
+	case elapsed >= time.Hour:
+		unit, suffix = time.Hour, "h"
+	case elapsed >= time.Minute:
+		unit, suffix = time.Minute, "m"
+	case finest >= time.Minute:
+		return "now", since.Add(time.Minute)
+	}
+	return fmt.Sprint(int64(elapsed/unit), suffix), since.Add(elapsed.Truncate(unit)).Add(unit)
+}
+
+// Checking reports whether a card's checks, or those of its merge, are running.
+func Checking(c *api.Card) bool { return c.Doing == "checks" || Merging(c) }
+
+// Merging reports whether a card is on its way into the base.
+func Merging(c *api.Card) bool { return c.Doing == "merge" }
+
+// Begun reports whether any work has been done on a card.
+func Begun(c *api.Card) bool { return c.Stage != "" || c.Branch != "" || c.Merged != "" }

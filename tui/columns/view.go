@@ -1,0 +1,151 @@
+package columns
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"slipway/board"
+	"slipway/tui/look"
+)
+
+// headingRows are a column's title and its rule.
+const headingRows = 2
+
+// drawing is the last view, with what it was made from.
+type drawing struct {
+	from                   state
+	version, width, height int
+	// until is when time alone changes it.
+	until time.Time
+
+	lines  []string
+	widths [count]int
+	shown  [count]int
+	hits   []hit
+}
+
+// hit is the lines that a card takes.
+type hit struct{ column, top, bottom, id int }
+
+func (d *drawing) columnAt(x int) int {
+	for column, width := range d.widths {
+		if x -= width; x < 0 {
+			return column
+		}
+	}
+	return count - 1
+}
+
+// View returns the columns as height lines, and when they next change by themselves.
+func (m *Model) View(width, height int, now time.Time) ([]string, time.Time) {
+	d := &m.drawn
+	if d.from == m.state && d.version == m.cards.Version && d.width == width && d.height == height &&
+		(d.until.IsZero() || now.Before(d.until)) {
+		return d.lines, d.until
+	}
+	*d = drawing{version: m.cards.Version, width: width, height: height, widths: m.widths(width)}
+	rows := make([]strings.Builder, height)
+	for column, width := range d.widths {
+		for y, line := range look.Fill(m.column(column, width, height, now), height) {
+			rows[y].WriteString(look.Fit(line, width))
+		}
+	}
+	for y := range rows {
+		d.lines = append(d.lines, strings.TrimRight(rows[y].String(), " "))
+	}
+	d.from = m.state
+	return d.lines, d.until
+}
+
+func (m *Model) size(column int) int { return m.cards.Project.Counts[m.names[column]] }
+
+// widths are as even as the headings allow. Each includes a gutter on the left.
+func (m *Model) widths(total int) (widths [count]int) {
+	for column, name := range m.names {
+		widths[column] = len(name.Title()) + len(strconv.Itoa(m.size(column))) + 2
+		total -= widths[column]
+	}
+	for ; total > 0; total-- {
+		widths[slices.Index(widths[:], slices.Min(widths[:]))]++
+	}
+	for ; total < 0; total++ {
+		widths[slices.Index(widths[:], slices.Max(widths[:]))]--
+	}
+	return widths
+}
+
+// textWidth leaves the gutter, and in a wide column some air on both sides.
+func textWidth(width int) (text int, margin string) {
+	if width >= 20 {
+		return width - 3, " "
+	}
+	return width - 1, ""
+}
+
+func (m *Model) column(column, width, height int, now time.Time) []string {
+	text, margin := textWidth(width)
+	lines := []string{" " + margin + m.heading(column, text), ""}
+	if column == 0 && height > headingRows+5 || column == 0 && m.id == 0 {
+		style, gutter := look.Faint, " "
+		if m.id == 0 {
+			style, gutter = look.Bold, selectionBar()
+		}
+		m.drawn.hits = append(m.drawn.hits, hit{0, len(lines), len(lines) + 1, 0})
+		lines = append(lines, gutter+margin+style.On("+ new idea"))
+		if height >= roomyHeight {
+			lines = append(lines, "")
+		}
+	}
+	if list := m.list(column); len(list) == 0 && height > headingRows+5 {
+		lines = append(lines, look.Hang(" "+margin, look.Faint.Wrap(emptyText(m.names[column]), text-1))...)
+	} else if height > len(lines) {
+		s := stack{Model: m, column: column, list: list, width: width, room: height - len(lines), roomy: height >= roomyHeight, now: now}
+		lines = append(lines, s.view(len(lines))...)
+	}
+	lines[1] = " " + margin + m.rule(column, text)
+	return lines
+}
+
+func (m *Model) heading(column, width int) string {
+	size := strconv.Itoa(m.size(column))
+	style, sizeStyle := look.Bold, look.Faint
+	if column == m.at.column {
+		style += look.Active
+	}
+	if m.names[column] == board.HumanReview && m.size(column) > 0 {
+		sizeStyle = look.Attention + look.Bold
+	}
+	return style.On(look.Clip(m.names[column].Title(), width-len(size)-1)) + " " + sizeStyle.On(size)
+}
+
+// rule underlines a heading, and tells how many cards are above the view.
+func (m *Model) rule(column, width int) string {
+	above := ""
+	if m.tops[column] > 0 && len(m.cards.In(m.names[column])) > 0 {
+		above = look.Faint.On(fmt.Sprintf(" ↑ %d", m.tops[column]))
+	}
+	width = max(width-look.Width(above), 0)
+	if column == m.at.column {
+		return look.Active.On(strings.Repeat("━", width)) + above
+	}
+	return look.Rule(width) + above
+}
+
+func emptyText(column board.Column) string {
+	switch column {
+	case board.Ideas:
+		return "Press n to note one."
+	case board.Brainstorm:
+		return "Park a card to think on."
+	case board.Queue:
+		return "Press 3 on a card to queue it."
+	case board.InProgress:
+		return "Agents work here."
+	case board.HumanReview:
+		return "Nothing needs you."
+	}
+	return "Merged work lands here."
+}

@@ -1,0 +1,144 @@
+// Package dialog holds the boxes that open over the board. A dialog changes
+// nothing itself: it returns an Action for its owner to carry out.
+package dialog
+
+import (
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"slipway/internal/api"
+	"slipway/tui/look"
+	"slipway/tui/paint"
+)
+
+// Dialog is one box.
+type Dialog interface {
+	// Update takes a key, a paste or a turn of the wheel. It returns nil if
+	// there is nothing to carry out.
+	Update(tea.Msg) Action
+	// view is given the most room that the lines may take.
+	view(width, height int) box
+}
+
+// Editor is a dialog with typed text. It stays open until its owner has the
+// daemon's answer, so that a refusal loses nothing.
+type Editor interface {
+	Dialog
+	Refused(error)
+}
+
+// Action is what the user decided.
+type Action interface{ action() }
+
+type (
+	// Close is the dismissal of a dialog.
+	Close  struct{}
+	Create api.CreateRequest
+	Edit   api.EditRequest
+	Revise api.TextRequest
+	Answer api.TextRequest
+	Move   api.MoveRequest
+	Delete api.RemoveRequest
+	// Merge lands a card, after stopping it if it is in progress.
+	Merge struct{ Card int }
+	// Trust holds the fingerprints of what was shown.
+	Trust []string
+)
+
+func (Close) action()  {}
+func (Create) action() {}
+func (Edit) action()   {}
+func (Revise) action() {}
+func (Answer) action() {}
+func (Move) action()   {}
+func (Delete) action() {}
+func (Merge) action()  {}
+func (Trust) action()  {}
+
+// box is a dialog's content, without the border.
+type box struct {
+	title  string
+	width  int
+	lines  []string
+	hints  []look.Hint
+	cursor paint.Cursor
+}
+
+// usualWidth is that of a dialog's lines, if the terminal has the room.
+const usualWidth = 70
+
+// Stack is the open dialogs. The last has the keys.
+type Stack []Dialog
+
+// Top returns the dialog that has the keys, or nil.
+func (s Stack) Top() Dialog {
+	if len(s) == 0 {
+		return nil
+	}
+	return s[len(s)-1]
+}
+
+// Push opens a dialog.
+func (s *Stack) Push(d Dialog) { *s = append(*s, d) }
+
+// Remove closes a dialog, wherever it is.
+func (s *Stack) Remove(d Dialog) {
+	*s = slices.DeleteFunc(*s, func(other Dialog) bool { return other == d })
+}
+
+// Draw dims a screen and draws the top dialog on it. Until the dialog is
+// armed, it shows no keys.
+func (s Stack) Draw(screen *paint.Screen, width int, armed bool) {
+	// Around the lines: the border, a blank line above and below, and the hints.
+	const extraRows, extraCols = 5, 6
+	height := len(screen.Lines)
+	b := s.Top().view(width-extraCols-2, height-extraRows)
+	if !armed {
+		b.hints = nil
+	}
+	title := look.Clip(b.title, b.width)
+	framed := []string{look.Active.On("╭─ ") + look.Bold.On(title) + look.Active.On(" "+strings.Repeat("─", b.width+1-look.Width(title))+"╮")}
+	side := look.Active.On("│")
+	for _, line := range slices.Concat([]string{""}, b.lines[:min(len(b.lines), height-extraRows)], []string{"", look.Hints(b.width, b.hints...)}) {
+		framed = append(framed, side+"  "+look.Fit(line, b.width)+"  "+side)
+	}
+	framed = append(framed, look.Active.On("╰"+strings.Repeat("─", b.width+4)+"╯"))
+
+	// The top stays where it is as a dialog grows, for as long as it can.
+	left, top := (width-b.width-extraCols)/2, min(height/4, (height-len(framed))/2+1, height-len(framed))
+	right := left + b.width + extraCols
+	for y, line := range screen.Lines {
+		line = ansi.Strip(line)
+		if y < top || y >= top+len(framed) {
+			screen.Lines[y] = look.Faint.On(line)
+			continue
+		}
+		// A wide character that the box halves is left out, and so are slivers of the board.
+		before, after := "", ""
+		if left > 4 {
+			before, after = ansi.Truncate(line, left-1, ""), ansi.TruncateLeft(line, right+1, "")
+			if look.Width(after) > look.Width(line)-right-1 && after != "" {
+				after = " " + ansi.TruncateLeft(line, right+2, "")
+			}
+		}
+		screen.Lines[y] = look.Fit(look.Faint.On(before), left) + framed[y-top] + " " + look.Faint.On(after)
+	}
+	screen.Cursor = b.cursor
+	screen.Cursor.X += left + extraCols/2
+	screen.Cursor.Y += top + 2
+}
+
+// keyOf names the key of a message, or is empty.
+func keyOf(msg tea.Msg) string {
+	key, ok := msg.(tea.KeyPressMsg)
+	switch {
+	case !ok:
+		return ""
+	case key.String() == "ctrl+c":
+		return "esc"
+	}
+	return key.String()
+}

@@ -1,0 +1,233 @@
+package dialog
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"slipway/board"
+	"slipway/internal/api"
+	"slipway/internal/plain"
+	"slipway/tui/cards"
+	"slipway/tui/look"
+)
+
+// question is a text, which scrolls if it must, and the keys that answer it.
+type question struct {
+	title   string
+	width   int
+	text    func(width int) []string
+	choices []choice
+	// mustRead holds back the choices until the end of the text has been in view.
+	mustRead bool
+
+	top, page int
+	read      bool
+}
+
+type choice struct {
+	look.Hint
+	action Action
+	// orEnter lets Enter make the choice too.
+	orEnter bool
+}
+
+func (q *question) open() []choice {
+	if q.mustRead && !q.read {
+		return nil
+	}
+	return q.choices
+}
+
+func (q *question) Update(msg tea.Msg) Action {
+	key := keyOf(msg)
+	if wheel, ok := msg.(tea.MouseWheelMsg); ok {
+		key = map[tea.MouseButton]string{tea.MouseWheelUp: "up", tea.MouseWheelDown: "down"}[wheel.Button]
+	}
+	for _, c := range q.open() {
+		if key == c.Key || key == "enter" && c.orEnter {
+			return c.action
+		}
+	}
+	switch key {
+	case "esc", "q", "n":
+		return Close{}
+	case "enter", "?":
+		if len(q.choices) == 0 {
+			return Close{}
+		}
+	case "down", "j":
+		q.top++
+	case "up", "k":
+		q.top = max(q.top-1, 0)
+	case "pgdown", "space":
+		q.top += q.page
+	case "pgup":
+		q.top = max(q.top-q.page, 0)
+	}
+	return nil
+}
+
+func (q *question) view(width, height int) box {
+	b := box{title: q.title, width: min(width, cmp.Or(q.width, usualWidth))}
+	text := q.text(b.width)
+	q.top, q.page = max(min(q.top, len(text)-height), 0), height
+	end := min(q.top+height, len(text))
+	b.lines, q.read = text[q.top:end], q.read || end == len(text)
+	for _, c := range q.open() {
+		b.hints = append(b.hints, c.Hint)
+	}
+	if len(text) > height {
+		b.hints = append(b.hints, look.Hint{Key: "↑↓", Does: fmt.Sprintf("read on (%d/%d)", end, len(text))})
+	}
+	leave := look.Hint{Key: "esc", Does: "cancel"}
+	if len(q.choices) == 0 {
+		leave.Does = "close"
+	}
+	b.hints = append(b.hints, leave)
+	return b
+}
+
+// Notice shows an error whole.
+func Notice(err error) Dialog {
+	return &question{title: "That did not work", text: func(width int) []string { return look.Plain.Wrap(plain.Text(err.Error()), width) }}
+}
+
+// paragraphs puts a blank line between its parts.
+func paragraphs(parts ...[]string) (lines []string) {
+	for _, part := range parts {
+		if len(lines) > 0 && len(part) > 0 {
+			lines = append(lines, "")
+		}
+		lines = append(lines, part...)
+	}
+	return lines
+}
+
+func mergeFacts(c *api.Card, base string, width int) []string {
+	words, style := cards.Checks(c.Checks)
+	mark, then := "! ", "The checks run on the merged result, and "+base+" moves only if they pass."
+	switch c.Checks {
+	case board.ChecksPassed:
+		mark = "✓ "
+	case board.NoChecks:
+		then = "Nothing has tested this work, and nothing will before " + base + " moves."
+	}
+	state := style.On(mark + words)
+	if c.Files > 0 {
+		state += fmt.Sprintf("   %s, +%d −%d", look.Count(c.Files, "file"), c.Added, c.Removed)
+	}
+	return append([]string{state}, look.Faint.Wrap(then, width)...)
+}
+
+// ConfirmMerge asks before a card lands.
+func ConfirmMerge(c *api.Card, base string) Dialog {
+	return &question{
+		title: fmt.Sprintf("Merge #%d into %s?", c.ID, base),
+		text: func(width int) []string {
+			return paragraphs(look.Plain.Wrap(c.Title, width), mergeFacts(c, base, width))
+		},
+		choices: []choice{{look.Hint{Key: "y", Does: "merge"}, Merge{c.ID}, true}},
+	}
+}
+
+// MergeOrKeep asks what becomes of the work of a card dropped in Done.
+func MergeOrKeep(c *api.Card, base string, move api.MoveRequest, refusal error) Dialog {
+	merge := "merge into " + look.Clip(base, 16)
+	if c.Column == board.InProgress {
+		merge = "stop it and " + merge
+	}
+	move.Confirmed = true
+	return &question{
+		title: fmt.Sprintf("#%d is not merged into %s", c.ID, base),
+		text: func(width int) []string {
+			return paragraphs(look.Plain.Wrap(refusal.Error(), width), mergeFacts(c, base, width))
+		},
+		choices: []choice{
+			{Hint: look.Hint{Key: "m", Does: merge}, action: Merge{c.ID}},
+			{Hint: look.Hint{Key: "b", Does: "keep the branch"}, action: Move(move)},
+		},
+	}
+}
+
+// ConfirmDelete asks before unmerged work goes to the trash.
+func ConfirmDelete(c *api.Card, refusal error) Dialog {
+	return &question{
+		title: fmt.Sprintf("Delete #%d %s?", c.ID, c.Title),
+		text: func(width int) []string {
+			return paragraphs(look.Plain.Wrap(refusal.Error(), width), look.Faint.Wrap("The card and its work go to the trash, and u brings them back.", width))
+		},
+		choices: []choice{{Hint: look.Hint{Key: "y", Does: "delete"}, action: Delete{Card: c.ID, Confirmed: true}}},
+	}
+}
+
+// Fingerprints identifies a list of grants.
+func Fingerprints(grants []api.Grant) Trust {
+	var prints Trust
+	for _, g := range grants {
+		prints = append(prints, g.Fingerprint)
+	}
+	return prints
+}
+
+// AskTrust shows commands whole, each with its origin.
+func AskTrust(grants []api.Grant) Dialog {
+	return &question{
+		title: "Trust this project's commands?",
+		text: func(width int) []string {
+			parts := [][]string{look.Plain.Wrap("Slipway would run these as you. No card starts until you trust them.", width)}
+			for _, g := range grants {
+				parts = append(parts, slices.Concat(
+					look.Bold.Break(g.Key, width),
+					look.Hang("  ", look.Attention.Break(g.Value, width-2)),
+					look.Hang("  ", look.Faint.Wrap(g.Origin, width-2)),
+				))
+			}
+			return paragraphs(parts...)
+		},
+		choices:  []choice{{Hint: look.Hint{Key: "y", Does: "trust"}, action: Fingerprints(grants)}},
+		mustRead: true,
+	}
+}
+
+// Topic is a group of keys in the help.
+type Topic struct {
+	Name string
+	Keys []look.Hint
+}
+
+// Help lists the keys in two columns, or in one if the terminal is narrow.
+func Help(left, right []Topic) Dialog {
+	return &question{title: "Keys", width: 84, text: func(width int) []string {
+		if width < 66 {
+			return topics(slices.Concat(left, right), width)
+		}
+		half := width / 2
+		l, r := topics(left, half-1), topics(right, width-half)
+		lines := look.Fill(l, max(len(l), len(r)))
+		for y := range r {
+			lines[y] = look.Fit(lines[y], half) + r[y]
+		}
+		return lines
+	}}
+}
+
+func topics(list []Topic, width int) []string {
+	keyWidth := 0
+	for _, t := range list {
+		for _, k := range t.Keys {
+			keyWidth = max(keyWidth, look.Width(k.Key)+2)
+		}
+	}
+	var parts [][]string
+	for _, t := range list {
+		lines := []string{look.Active.On(t.Name)}
+		for _, k := range t.Keys {
+			lines = append(lines, look.Hang(look.Fit(look.Bold.On(k.Key), keyWidth), look.Plain.Wrap(k.Does, width-keyWidth))...)
+		}
+		parts = append(parts, lines)
+	}
+	return paragraphs(parts...)
+}

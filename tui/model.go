@@ -1,0 +1,243 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	tea "charm.land/bubbletea/v2"
+
+	"slipway/internal/api"
+	"slipway/tui/cards"
+	"slipway/tui/columns"
+	"slipway/tui/dialog"
+	"slipway/tui/pane"
+	"slipway/tui/panel"
+)
+
+// model is the board.
+type model struct {
+	ctx      context.Context
+	client   *api.Client
+	watch    *watch
+	warnings chan string
+	now      func() time.Time
+	size     api.Size
+	keys     []binding
+
+	cards   *cards.Set
+	columns *columns.Model
+	panel   *panel.Model
+	dialogs dialog.Stack
+	// opened says that the panel is large and has the arrow keys. Closing it
+	// goes back to the tab that was picked before.
+	opened       bool
+	pickedBefore panel.Tab
+	attached     *attachment
+	// detached may still be sending the last keys.
+	detached *pane.Mirror
+
+	calls calls
+	// input is what the user did, and the board has yet to act on.
+	input  []tea.Msg
+	popups popups
+	status status
+	outage outage
+	// deleted are the cards that undo can restore, the latest last.
+	deleted  []int
+	quitting bool
+	// ended is why the watch ended for good.
+	ended error
+	// commands are collected during an Update.
+	commands []tea.Cmd
+}
+
+type warning string
+
+// newModel waits for the daemon's first update.
+func newModel(ctx context.Context, c *api.Client, size api.Size) (*model, error) {
+	m := &model{ctx: ctx, size: size, now: time.Now, keys: keyTable(), warnings: make(chan string, 8)}
+	m.client = following(c, func(text string) {
+		select {
+		case m.warnings <- text:
+		default:
+		}
+	})
+	starter := *m.client
+	starter.Start = c.Start
+	m.watch = &watch{ctx: ctx, client: &starter, size: paneSize(size)}
+	first := m.watch.connect()
+	if first.err != nil {
+		return nil, first.err
+	}
+	m.cards = cards.New(first.update)
+	m.columns = columns.New(m.cards)
+	m.panel = panel.New(ctx, m.client)
+	m.settle()
+	return m, nil
+}
+
+func (m *model) do(cmd tea.Cmd) { m.commands = append(m.commands, cmd) }
+
+func (m *model) batch() tea.Cmd {
+	cmd := tea.Batch(m.commands...)
+	m.commands = nil
+	return cmd
+}
+
+func (m *model) nextWarning() tea.Msg {
+	select {
+	case text := <-m.warnings:
+		return warning(text)
+	case <-m.ctx.Done():
+		return nil
+	}
+}
+
+func (m *model) Init() tea.Cmd {
+	m.do(m.watch.next)
+	m.do(m.nextWarning)
+	return m.batch()
+}
+
+func (m *model) Update(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseMsg, tea.FocusMsg, tea.BlurMsg:
+		m.input = append(m.input, msg)
+	case tea.WindowSizeMsg:
+		m.size = api.Size{Cols: msg.Width, Rows: msg.Height}
+		m.do(m.watch.resize(paneSize(m.size)))
+		if m.attached != nil {
+			m.attached.update(msg, m.size, nil)
+		}
+	case pane.Msg:
+		m.do(msg.Apply())
+	case watched:
+		m.watched(msg)
+	case answered:
+		m.answered(msg)
+	case warning:
+		// The banner may say it already.
+		if string(msg) != m.cards.Project.Problem {
+			m.fail(errors.New(string(msg)))
+		}
+		m.do(m.nextWarning)
+	default:
+		m.do(m.panel.Update(msg))
+	}
+	m.settle()
+	return m.batch()
+}
+
+// settle does all that has become possible: the next call, the input that
+// waited for the last one, and the fetching of what is now in view.
+func (m *model) settle() {
+	for m.sendNext(); len(m.input) > 0 && !m.calls.holdKeys() && !m.quitting; m.sendNext() {
+		msg := m.input[0]
+		m.input = m.input[1:]
+		m.handle(msg)
+	}
+	if m.quitting && len(m.calls) == 0 || m.calls.stuck(m.now()) && (m.quitting || slices.ContainsFunc(m.input, isInterrupt)) {
+		m.do(tea.Quit)
+	}
+	m.popUp()
+	if m.attached == nil {
+		m.opened = m.opened && m.columns.Selected() != nil
+		m.panel.Follow(m.columns.Selected())
+		m.do(m.panel.Fetch())
+	}
+}
+
+func isInterrupt(msg tea.Msg) bool {
+	key, ok := msg.(tea.KeyPressMsg)
+	return ok && key.String() == "ctrl+c"
+}
+
+// handle gives input to whatever has the focus.
+func (m *model) handle(msg tea.Msg) {
+	if a := m.attached; a != nil {
+		if a.update(msg, m.size, m.cards.Project.DetachKeys) {
+			m.detach()
+		}
+		return
+	}
+	switch msg := msg.(type) {
+	case tea.FocusMsg, tea.BlurMsg, tea.MouseMotionMsg, tea.MouseReleaseMsg:
+		return
+	case tea.KeyPressMsg:
+		if after, ok := m.afterEscape(msg); ok {
+			m.input = append([]tea.Msg{tea.KeyPressMsg{Code: tea.KeyEscape}, after}, m.input...)
+			return
+		}
+		// What cannot be seen cannot be answered.
+		if tiny(m.size) {
+			m.quitting = isInterrupt(msg) || msg.String() == "q"
+			return
+		}
+	}
+	m.status.dismiss(m.now())
+	if m.popups.swallows(m.now()) {
+		return
+	}
+	if top := m.dialogs.Top(); top != nil {
+		m.carryOut(top, top.Update(msg))
+		return
+	}
+	// Keys that were typed ahead must find the panel on the right card.
+	m.panel.Follow(m.columns.Selected())
+	switch msg := msg.(type) {
+	case tea.KeyPressMsg:
+		m.press(msg.String())
+	case tea.MouseMsg:
+		m.mouse(msg.Mouse())
+	}
+}
+
+// afterEscape splits Alt and a key, which is how most terminals send a quick
+// Esc and that key. A text box keeps the ones that it edits with.
+func (m *model) afterEscape(key tea.KeyPressMsg) (tea.KeyPressMsg, bool) {
+	if key.Mod&tea.ModAlt == 0 {
+		return key, false
+	}
+	key.Mod &^= tea.ModAlt
+	printable := key.Mod&^tea.ModShift == 0 && unicode.IsPrint(key.Code)
+	if _, editing := m.dialogs.Top().(dialog.Editor); editing && key.Code != tea.KeyEscape &&
+		(!printable || strings.ContainsRune("bfd", key.Code)) {
+		return key, false
+	}
+	if printable {
+		key.Text = string(key.Code)
+		if key.Mod != 0 {
+			key.Text = strings.ToUpper(key.Text)
+		}
+	}
+	return key, true
+}
+
+func (m *model) mouse(mouse tea.Mouse) {
+	l := m.layout()
+	onColumns := mouse.Y >= l.columnsTop && mouse.Y < l.panelTop
+	switch mouse.Button {
+	case tea.MouseWheelUp, tea.MouseWheelDown:
+		step := 1
+		if mouse.Button == tea.MouseWheelUp {
+			step = -1
+		}
+		if onColumns {
+			m.columns.Wheel(mouse.X, step)
+		} else {
+			m.panel.Scroll(step * pane.WheelLines)
+		}
+	case tea.MouseLeft:
+		switch {
+		case m.columns.Carrying():
+		case mouse.Y == l.panelTop:
+			m.panel.Click(mouse.X)
+		case onColumns && m.columns.Click(mouse.X, mouse.Y-l.columnsTop) && m.columns.Selected() == nil:
+			m.capture()
+		}
+	}
+}

@@ -1,0 +1,197 @@
+// Package paint runs a program on Bubble Tea's loop and input, and paints the
+// lines that changed as soon as they do. Bubble Tea's own renderer waits for a
+// ticker. With that off it leaves raw mode, the terminal's modes and resizes
+// alone too, so they are handled here.
+package paint
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"sync"
+	"syscall"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/term"
+)
+
+// Program is a Bubble Tea model that changes in place and draws a Screen.
+type Program interface {
+	Init() tea.Cmd
+	Update(tea.Msg) tea.Cmd
+	View() Screen
+}
+
+// Wake is the message that a Screen's WakeAt asks for.
+type Wake struct{}
+
+const (
+	pushTitle, popTitle = "\x1b[22;2t", "\x1b[23;2t"
+	// Both keyboard protocols are asked for, so that Shift+Enter differs from Enter.
+	pushKeyboard = ansi.SetModifyOtherKeys2 + "\x1b[>5u"
+	popKeyboard  = ansi.ResetModifyOtherKeys + "\x1b[<u"
+	// Bracketed paste, focus, and the mouse with drags in SGR form.
+	reportsOn  = "\x1b[?2004h\x1b[?1004h\x1b[?1002h\x1b[?1006h"
+	reportsOff = "\x1b[?1006l\x1b[?1002l\x1b[?1004l\x1b[?2004l"
+
+	enter = pushTitle + ansi.SetModeAltScreenSaveCursor + ansi.ResetModeAutoWrap + reportsOn + pushKeyboard
+	leave = ansi.ResetModeSynchronizedOutput + ansi.ResetStyle + popKeyboard + reportsOff + ansi.SetModeAutoWrap +
+		"\x1b[0 q" + ansi.ResetModeAltScreenSaveCursor + ansi.ShowCursor + popTitle
+)
+
+// Check returns an error unless standard input and output are a terminal.
+func Check() error {
+	if !term.IsTerminal(os.Stdin.Fd()) || !term.IsTerminal(os.Stdout.Fd()) {
+		return errors.New("this needs a terminal: in a script, use `slipway list`, `slipway screen` or `slipway send`")
+	}
+	return nil
+}
+
+// Size returns the terminal's size, or 80x24 if it has none.
+func Size() (cols, rows int) {
+	cols, rows, err := term.GetSize(os.Stdout.Fd())
+	if err != nil || cols <= 0 || rows <= 0 {
+		return 80, 24
+	}
+	return cols, rows
+}
+
+// Run gives the terminal to a program until it quits, ctx ends or a signal
+// asks it to. The terminal is restored after a panic too.
+func Run(ctx context.Context, program Program) error {
+	if err := Check(); err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	cooked, err := term.MakeRaw(os.Stdin.Fd())
+	if err != nil {
+		return fmt.Errorf("cannot take over the terminal: %w", err)
+	}
+	// Reading the environment alone spares Bubble Tea's probe, which runs tmux.
+	profile := max(colorprofile.Env(os.Environ()), colorprofile.ANSI)
+	if os.Getenv("NO_COLOR") != "" {
+		profile = colorprofile.ASCII
+	}
+	t := &terminal{program: program, cooked: cooked, out: &colorprofile.Writer{Forward: os.Stdout, Profile: profile}}
+	defer t.restore()
+	_, _ = os.Stdout.WriteString(enter)
+
+	// The slowest frame rate, since the ticker runs even with nothing to render.
+	loop := tea.NewProgram(t, tea.WithContext(ctx), tea.WithoutRenderer(), tea.WithFPS(1), tea.WithColorProfile(profile),
+		tea.WithoutSignalHandler(), tea.WithoutCatchPanics(), tea.WithWindowSize(Size()))
+	t.alarm = time.AfterFunc(time.Hour, func() { loop.Send(Wake{}) })
+	t.alarm.Stop()
+	defer t.alarm.Stop()
+	t.View()
+
+	resized := make(chan os.Signal, 1)
+	signal.Notify(resized, syscall.SIGWINCH)
+	defer signal.Stop(resized)
+	go func() {
+		for {
+			select {
+			case <-resized:
+				loop.Send(resize{})
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	if _, err := loop.Run(); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+type resize struct{}
+
+// terminal is the model that Bubble Tea sees.
+type terminal struct {
+	program Program
+	painter painter
+	alarm   *time.Timer
+	alarmAt time.Time
+
+	mu  sync.Mutex
+	out io.Writer
+	// cooked is nil once the terminal has been restored.
+	cooked *term.State
+}
+
+func (t *terminal) restore() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.cooked != nil {
+		_, _ = os.Stdout.WriteString(leave)
+		_ = term.Restore(os.Stdin.Fd(), t.cooked)
+		t.cooked = nil
+	}
+}
+
+// guard restores the terminal if a command panics, before the trace is printed.
+func (t *terminal) guard(cmd tea.Cmd) tea.Cmd {
+	if cmd == nil {
+		return nil
+	}
+	return func() tea.Msg {
+		returned := false
+		defer func() {
+			if !returned {
+				t.restore()
+			}
+		}()
+		msg := cmd()
+		returned = true
+		if batch, ok := msg.(tea.BatchMsg); ok {
+			for i := range batch {
+				batch[i] = t.guard(batch[i])
+			}
+		}
+		return msg
+	}
+}
+
+func (t *terminal) Init() tea.Cmd { return t.guard(t.program.Init()) }
+
+func (t *terminal) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	switch msg.(type) {
+	case resize:
+		t.painter.forget()
+		msg = measure()
+	case tea.WindowSizeMsg:
+		msg = measure()
+	case Wake:
+		t.alarmAt = time.Time{}
+	}
+	return t, t.guard(t.program.Update(msg))
+}
+
+func measure() tea.WindowSizeMsg {
+	cols, rows := Size()
+	return tea.WindowSizeMsg{Width: cols, Height: rows}
+}
+
+// View paints. Bubble Tea calls it after every Update.
+func (t *terminal) View() tea.View {
+	screen := t.program.View()
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if changes := t.painter.changes(screen); changes != nil && t.cooked != nil {
+		// If the terminal has gone, its input ends or SIGHUP comes.
+		_, _ = t.out.Write(changes)
+	}
+	if !screen.WakeAt.Equal(t.alarmAt) {
+		t.alarm.Stop()
+		if t.alarmAt = screen.WakeAt; !t.alarmAt.IsZero() {
+			t.alarm.Reset(time.Until(t.alarmAt))
+		}
+	}
+	return tea.View{}
+}

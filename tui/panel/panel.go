@@ -1,0 +1,215 @@
+// Package panel is the part under the columns that shows the selected card, in
+// tabs. It asks the daemon only for what the tab in view needs.
+package panel
+
+import (
+	"context"
+
+	tea "charm.land/bubbletea/v2"
+
+	"slipway/board"
+	"slipway/internal/api"
+	"slipway/tui/cards"
+	"slipway/tui/pane"
+)
+
+// Tab is one view of a card.
+type Tab int
+
+const (
+	// Auto stands for the tab that suits the card's state.
+	Auto Tab = iota
+	Thread
+	Card
+	Review
+	Diff
+	Timeline
+)
+
+func (t Tab) String() string {
+	return [...]string{"Auto", "Thread", "Card", "Review", "Diff", "Timeline"}[t]
+}
+
+// Model is the panel.
+type Model struct {
+	// Picked is the tab that the user chose.
+	Picked Tab
+
+	ctx    context.Context
+	client *api.Client
+	card   *api.Card
+
+	mirror *pane.Mirror
+	// mirrored is the card's revision when the mirror was opened.
+	mirrored int64
+	details  details
+	diff     diffLoader
+
+	// scroll belongs to one tab of one card.
+	scroll   scroll
+	page     page
+	tabEdges [Timeline + 1]int
+}
+
+type scroll struct {
+	card      int
+	tab       Tab
+	top, left int
+}
+
+// New returns a panel that shows no card.
+func New(ctx context.Context, client *api.Client) *Model {
+	return &Model{ctx: ctx, client: client}
+}
+
+// Tab returns the tab in view.
+func (m *Model) Tab() Tab {
+	switch c := m.card; {
+	case m.Picked != Auto:
+		return m.Picked
+	case c == nil:
+		return Card
+	case c.Held != "" || c.Column == board.InProgress && !cards.Checking(c):
+		return Thread
+	case c.Column == board.InProgress, c.Column == board.HumanReview && (cards.Begun(c) || c.Note != ""), c.Merged != "":
+		return Review
+	}
+	return Card
+}
+
+// Turn picks the next tab, or with -1 the one before.
+func (m *Model) Turn(step int) {
+	m.Picked = (m.Tab()-Thread+Tab(step)+Timeline)%Timeline + Thread
+}
+
+// Click picks the tab whose name is at x.
+func (m *Model) Click(x int) {
+	for tab := Thread; tab <= Timeline; tab++ {
+		if x >= m.tabEdges[tab-1] && x < m.tabEdges[tab] {
+			m.Picked = tab
+		}
+	}
+}
+
+// Mirror returns the pane last shown, or nil.
+func (m *Model) Mirror() *pane.Mirror { return m.mirror }
+
+// Follow turns the panel to a card, or to none.
+func (m *Model) Follow(c *api.Card) {
+	m.card = c
+	if c != nil && (m.scroll.card != c.ID || m.scroll.tab != m.Tab()) {
+		m.scroll = scroll{card: c.ID, tab: m.Tab()}
+	}
+}
+
+// Fetch asks for what the tab in view lacks.
+func (m *Model) Fetch() tea.Cmd {
+	c, tab := m.card, m.Tab()
+	if c == nil {
+		m.Rest()
+		return nil
+	}
+	var watch, fetch tea.Cmd
+	switch {
+	case tab == Thread:
+		watch = m.watch(api.ThreadPane)
+	case tab == Review && cards.Checking(c):
+		watch = m.watch(api.ChecksPane)
+	default:
+		m.unwatch()
+	}
+	if tab == Diff {
+		fetch = m.diff.load(m.ctx, m.client, c)
+	} else if m.diff.drop(); m.mirror == nil {
+		fetch = m.details.load(m.ctx, m.client, c)
+	}
+	return tea.Batch(watch, fetch)
+}
+
+// Rest ends the panel's streams until the next Fetch.
+func (m *Model) Rest() {
+	m.unwatch()
+	m.diff.drop()
+}
+
+// Forget drops all that was fetched, for a new daemon.
+func (m *Model) Forget() {
+	m.Rest()
+	clear(m.details.known)
+}
+
+func (m *Model) watch(name api.PaneName) tea.Cmd {
+	request := api.PaneRequest{Card: m.card.ID, Pane: name}
+	if old := m.mirror; old != nil && old.Request == request && (old.Err == nil || m.mirrored == m.card.Revision) {
+		return nil
+	}
+	m.unwatch()
+	var connect tea.Cmd
+	m.mirror, connect = pane.Open(m.ctx, m.client, request)
+	m.mirrored = m.card.Revision
+	return connect
+}
+
+func (m *Model) unwatch() {
+	if m.mirror != nil {
+		m.mirror.Close()
+		m.mirror = nil
+	}
+}
+
+// Update takes the replies to the panel's own commands.
+func (m *Model) Update(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case *fetched:
+		m.details.take(msg)
+	case diffPiece:
+		return m.diff.take(msg)
+	}
+	return nil
+}
+
+// Scroll moves down by a number of lines, or up if it is negative.
+func (m *Model) Scroll(lines int) {
+	if m.mirror != nil {
+		m.mirror.Send(api.Input{Scroll: -lines})
+		return
+	}
+	// The view knows the end.
+	m.scroll.top = max(m.scroll.top+lines, 0)
+}
+
+// Pan moves the diff to the right by a number of cells, or left.
+func (m *Model) Pan(cells int) { m.scroll.left = max(m.scroll.left+cells, 0) }
+
+// details fetches one card's Detail at a time, and keeps the latest few.
+type details struct {
+	known map[int]*fetched
+	busy  bool
+}
+
+const keptDetails = 32
+
+type fetched struct {
+	card     int
+	revision int64
+	detail   api.Detail
+	err      error
+}
+
+func (d *details) load(ctx context.Context, client *api.Client, c *api.Card) tea.Cmd {
+	if have := d.known[c.ID]; d.busy || have != nil && have.revision == c.Revision {
+		return nil
+	}
+	d.busy = true
+	return func() tea.Msg {
+		detail, err := api.Show.Call(ctx, client, api.CardRef{Card: c.ID})
+		return &fetched{c.ID, c.Revision, detail, err}
+	}
+}
+
+func (d *details) take(f *fetched) {
+	if d.known == nil || len(d.known) >= keptDetails {
+		d.known = map[int]*fetched{}
+	}
+	d.known[f.card], d.busy = f, false
+}

@@ -1,0 +1,126 @@
+package panel
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"slipway/board"
+	"slipway/internal/api"
+	"slipway/internal/plain"
+	"slipway/tui/cards"
+	"slipway/tui/look"
+)
+
+func (s *sheet) review(c *api.Card, d *api.Detail) {
+	if !cards.Begun(c) && c.Note == "" {
+		s.lines = look.Faint.Wrap("Nothing to review yet. The summary, checks and changed files will be here.", s.width)
+		return
+	}
+	s.note(c, d)
+	if d.Problem != "" {
+		s.section("Problem", look.Bad.Wrap(d.Problem, s.prose()))
+	}
+	if d.Summary != "" {
+		s.section("Summary", look.Plain.Wrap(d.Summary, s.prose()))
+	}
+	s.section("Checks", s.checks(c, d))
+	s.section("Changes", s.changes(d.Changes))
+	s.section("New files", s.paths("The agent left these uncommitted, and Slipway committed them:", d.Results.NewFiles))
+	s.section("Left out", s.paths("Set-up or the checks made these, so they are not committed:", d.LeftOut))
+}
+
+func (s *sheet) note(c *api.Card, d *api.Detail) {
+	switch {
+	case c.Merged != "":
+		s.section("Merged", look.Good.Wrap(fmt.Sprintf("into %s as %.10s", cmp.Or(d.Base, "the base"), c.Merged), s.prose()))
+	case c.Held != "":
+		s.section("Held", look.Attention.Wrap(c.Held, s.prose()))
+	}
+	switch {
+	case c.Note == "":
+	case c.Waiting == board.ReasonQuestion:
+		lines := look.Bold.Wrap(c.Note, s.prose())
+		for _, option := range c.Options {
+			lines = append(lines, look.Hang(look.Faint.On("○ "), look.Plain.Wrap(option, s.prose()-2))...)
+		}
+		s.section("Question", lines)
+	case c.Waiting == board.ReasonFailed:
+		s.section("Failed", look.Bad.Wrap(c.Note, s.prose()))
+	default:
+		s.section("Note", look.Attention.Wrap(c.Note, s.prose()))
+	}
+}
+
+func (s *sheet) checks(c *api.Card, d *api.Detail) []string {
+	var lines []string
+	switch words, style := cards.Checks(c.Checks); {
+	case c.Checks == board.NoChecks:
+		lines = style.Wrap(words+": this project has none, so nothing has tested the work", s.text())
+	case len(d.Results.Checks) == 0 || c.Checks == board.ChecksSkipped:
+		lines = style.Wrap(words, s.text())
+	case d.Stale || c.Checks == "" && !d.Results.OnMerge:
+		lines = (look.Attention + look.Bold).Wrap("! stale: the files have changed since these ran", s.text())
+	case d.Results.OnMerge:
+		lines = look.Faint.Wrap("on the result of merging with "+cmp.Or(d.Base, "the base"), s.text())
+	}
+	for _, check := range d.Results.Checks {
+		mark, style, outcome := "✗", look.Bad, string(check.Outcome)
+		switch check.Outcome {
+		case api.CheckPassed:
+			mark, style = "✓", look.Good
+		case api.CheckNotRun:
+			mark, style = "–", look.Faint
+		case api.CheckFailed:
+			outcome += fmt.Sprintf(" with status %d", check.ExitCode)
+		}
+		if check.Outcome != api.CheckNotRun {
+			outcome += fmt.Sprintf(" in %.1fs", check.Seconds)
+		}
+		command := look.Plain.Break(check.Command, s.text()-len(outcome)-4)
+		command[len(command)-1] += "  " + style.On(outcome)
+		lines = append(lines, look.Hang(style.On(mark)+" ", command)...)
+		if style == look.Bad && check.Output != "" {
+			for _, line := range look.Plain.Break(check.Output, s.text()-4) {
+				lines = append(lines, look.Faint.On("  │ ")+line)
+			}
+		}
+	}
+	return lines
+}
+
+func (s *sheet) changes(files []api.FileChange) []string {
+	if len(files) == 0 {
+		return nil
+	}
+	var added, removed int
+	for _, f := range files {
+		added, removed = added+f.Added, removed+f.Removed
+	}
+	plus, minus := fmt.Sprintf("+%d", added), fmt.Sprintf("−%d", removed)
+	counts := func(a, r string) string {
+		return look.Good.On(look.Spread("", a, len(plus))) + " " + look.Bad.On(look.Fit(r, max(look.Width(minus), 3))) + " "
+	}
+	var lines []string
+	if len(files) > 1 {
+		lines = append(lines, counts(plus, minus)+look.Faint.On("in "+look.Count(len(files), "file")))
+	}
+	for _, f := range files {
+		lead, path := counts(fmt.Sprintf("+%d", f.Added), fmt.Sprintf("−%d", f.Removed)), f.Path
+		if f.From != "" {
+			path = f.From + " → " + path
+		}
+		if f.Binary {
+			lead, path = look.Spaces(look.Width(lead)), path+" (binary)"
+		}
+		lines = append(lines, look.Hang(lead, look.Plain.Break(plain.Line(path), s.text()-look.Width(lead)))...)
+	}
+	return lines
+}
+
+func (s *sheet) paths(about string, paths []string) []string {
+	if len(paths) == 0 {
+		return nil
+	}
+	return append(look.Faint.Wrap(about, s.text()), look.Plain.Break(strings.Join(paths, "\n"), s.text())...)
+}

@@ -1,0 +1,147 @@
+package panel
+
+import (
+	"fmt"
+
+	"slipway/internal/api"
+	"slipway/tui/cards"
+	"slipway/tui/look"
+)
+
+// readingWidth keeps prose readable on a wide terminal.
+const readingWidth = 110
+
+// page is a tab of text, with what it was made from.
+type page struct {
+	card    *api.Card
+	fetched *fetched
+	tab     Tab
+	width   int
+	lines   []string
+}
+
+// View returns the tab bar and the tab, as height lines.
+func (m *Model) View(width, height int) []string {
+	if m.card == nil {
+		return look.Fill(append([]string{look.Rule(width)}, look.Hang(look.Margin(width), welcome(width-4))...), height)
+	}
+	body, place := m.body(width, height-1)
+	return look.Fill(append([]string{m.tabBar(width, place)}, body...), height)
+}
+
+func welcome(width int) []string {
+	lines := []string{""}
+	for _, step := range []look.Hint{
+		{Key: "n", Does: "Note an idea."},
+		{Key: "3", Does: "Queue it. An agent builds it on a branch of its own."},
+		{Key: "a", Does: "Attach, to talk to the agent as it works."},
+		{Key: "m", Does: "Merge it, once you have read the checks and the diff."},
+	} {
+		lines = append(lines, look.Hang(look.Bold.On(step.Key)+"  ", look.Plain.Wrap(step.Does, width-3))...)
+	}
+	return lines
+}
+
+// Heading is a rule with a card's number and title in it, and then a tail.
+func Heading(c *api.Card, tail string, width int) string {
+	lead := look.Rule(len(look.Margin(width))) + " " + (look.Bold + look.Active).On(fmt.Sprintf("#%d", c.ID)) + " "
+	room := width - look.Width(lead) - look.Width(tail)
+	title := look.Bold.On(look.Clip(c.Title, room-2)) + " "
+	return look.Clip(lead+title+look.Rule(room-look.Width(title))+tail, width)
+}
+
+// tabBar keeps the tabs at the right, so that they stay still as the selection moves.
+func (m *Model) tabBar(width int, place string) string {
+	tail := ""
+	if place != "" {
+		tail = " " + look.Faint.On(place) + " " + look.Rule(1)
+	}
+	tail += " "
+	m.tabEdges[Auto] = look.Width(tail)
+	for tab := Thread; tab <= Timeline; tab++ {
+		style := look.Faint
+		if tab == m.Tab() {
+			style = look.Reverse + look.Bold
+		}
+		tail += style.On(" " + tab.String() + " ")
+		m.tabEdges[tab] = m.tabEdges[tab-1] + len(tab.String()) + 2
+	}
+	tail += " " + look.Rule(1)
+	start := width - look.Width(tail)
+	for tab := range m.tabEdges {
+		m.tabEdges[tab] += start
+	}
+	return Heading(m.card, tail, width)
+}
+
+// body returns the lines in view, and where they are in the whole.
+func (m *Model) body(width, height int) (lines []string, place string) {
+	indent := look.Margin(width)
+	inner := width - 2*len(indent)
+	switch {
+	case m.mirror != nil:
+		return m.paneBody(width, height)
+	case m.Tab() == Diff:
+		doc := m.diff.shown
+		if note := m.diff.note(m.card); note != "" {
+			return remark(note, width), ""
+		}
+		from, to, place := m.window(len(doc), height)
+		for _, line := range doc[from:to] {
+			lines = append(lines, indent+line.view(inner, m.scroll.left))
+		}
+		return lines, place
+	}
+	p, f := &m.page, m.details.known[m.card.ID]
+	if p.card != m.card || p.fetched != f || p.tab != m.Tab() || p.width != width {
+		*p = page{m.card, f, m.Tab(), width, look.Hang(indent, write(m.Tab(), m.card, f, inner))}
+	}
+	if height >= 12 && len(p.lines) < height {
+		return append([]string{""}, p.lines...), ""
+	}
+	from, to, place := m.window(len(p.lines), height)
+	return p.lines[from:to], place
+}
+
+func (m *Model) window(total, height int) (from, to int, place string) {
+	from = max(min(m.scroll.top, total-height), 0)
+	to = min(from+height, total)
+	m.scroll.top = from
+	if total > height {
+		place = fmt.Sprintf("%d/%d", to, total)
+	}
+	return from, to, place
+}
+
+func remark(text string, width int) []string {
+	return append([]string{""}, look.Hang(look.Margin(width), look.Faint.Wrap(text, width-4))...)
+}
+
+func (m *Model) paneBody(width, height int) (lines []string, place string) {
+	p := m.mirror
+	if p.Frame.Scrolled > 0 {
+		place = fmt.Sprintf("↑ %d", p.Frame.Scrolled)
+	}
+	if p.Request.Pane == api.ChecksPane {
+		doing := "● Running the checks"
+		if cards.Merging(m.card) {
+			doing = "● Merging: the checks run on the result first"
+		}
+		return append([]string{look.Margin(width) + look.Active.On(doing)}, p.Crop(width, height-1)...), place
+	}
+	switch {
+	case !p.Blank():
+		return p.Crop(width, height), place
+	case !cards.Begun(m.card):
+		return remark("No agent has worked on this card yet. Press 3 to queue it, or 4 to start it now.", width), ""
+	case p.Err != nil:
+		return remark(p.Trouble(), width), ""
+	case !p.Started:
+		return nil, ""
+	case m.card.Doing != "":
+		return remark("Starting…", width), ""
+	case m.card.Attachable:
+		return remark("The agent is not running. Press a to resume its conversation.", width), ""
+	}
+	return remark("The agent is not running.", width), ""
+}

@@ -1,0 +1,133 @@
+package tui
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"slipway/internal/api"
+	"slipway/internal/plain"
+	"slipway/tui/cards"
+	"slipway/tui/look"
+	"slipway/tui/paint"
+	"slipway/tui/panel"
+)
+
+func (m *model) View() paint.Screen {
+	screen := paint.Screen{Title: m.title()}
+	width, now, a := m.size.Cols, m.now(), m.attached
+	switch {
+	case a != nil && (a.full || tiny(m.size)):
+		a.draw(&screen, m.size, m.cards.Project.DetachKeys)
+		return screen
+	case tiny(m.size):
+		text := fmt.Sprintf("Slipway needs a terminal of at least %dx%d, and this one is %dx%d. Press q to quit.", minCols, minRows, width, m.size.Rows)
+		screen.Lines = look.Fill(look.Plain.Wrap(text, width), m.size.Rows)
+		return screen
+	}
+	l := m.layout()
+	columns, changeAt := m.columns.View(width, l.panelTop-l.columnsTop, now)
+	screen.Lines = slices.Concat([]string{m.header()}, l.banner, columns)
+	screen.Wake(changeAt)
+	if a != nil {
+		screen.Lines = append(screen.Lines, panel.Heading(cmp.Or(m.cards.Get(a.card.ID), a.card), "", width))
+		a.draw(&screen, m.size, m.cards.Project.DetachKeys)
+		return screen
+	}
+	screen.Lines = append(screen.Lines, m.panel.View(width, l.footerTop-l.panelTop)...)
+	m.drawFooter(&screen, l, now)
+	if len(m.dialogs) > 0 {
+		m.dialogs.Draw(&screen, width, !now.Before(m.popups.armedAt))
+	}
+	screen.Wake(m.popupAt())
+	for _, at := range []time.Time{m.popups.armedAt, m.calls.stuckAt()} {
+		if at.After(now) {
+			screen.Wake(at)
+		}
+	}
+	return screen
+}
+
+func (m *model) title() string {
+	p := &m.cards.Project
+	if p.NeedYou > 0 {
+		return fmt.Sprintf("(%d) %s · slipway", p.NeedYou, p.Name)
+	}
+	return p.Name + " · slipway"
+}
+
+// margin lines the header and the footer up with the columns' text.
+func (m *model) margin() (margin string, width int) {
+	margin = look.Margin(m.size.Cols)
+	return margin, m.size.Cols - 2*len(margin)
+}
+
+func (m *model) header() string {
+	p := &m.cards.Project
+	margin, width := m.margin()
+	style := look.Faint
+	if p.Running > 0 {
+		style = look.Active
+	}
+	right := style.On(fmt.Sprintf("%d/%d running", p.Running, p.MaxRunning))
+	switch attention := look.Attention + look.Bold; {
+	case p.NeedYou == 1:
+		right += "   " + attention.On("1 needs you")
+	case p.NeedYou > 1:
+		right += "   " + attention.On(fmt.Sprintf("%d need you", p.NeedYou))
+	}
+	label := ""
+	if p.Scripted {
+		label = "  " + (look.Label + look.Reverse).On(" scripted agent ")
+	}
+	place := look.Bold.On(p.Name) + look.Faint.On(" › ") + p.Base
+	place = look.FirstFit(width-look.Width(label+right)-2, look.Faint.On("slipway  ")+place, place)
+	return margin + look.Spread(place+label, right, width)
+}
+
+// banner tells of what holds up the whole board.
+func (m *model) banner() []string {
+	margin, width := m.margin()
+	text, style := m.cards.Project.Problem, look.Bad
+	switch cause := m.outage.cause; {
+	case errors.Is(cause, api.ErrDaemonGone) || errors.Is(cause, api.ErrNoDaemon):
+		text = "The daemon died. Reconnecting…"
+	case cause != nil:
+		text = "The daemon died. Reconnecting… " + plain.Line(cause.Error())
+	case text == "" && m.cards.WaitsForTrust():
+		text, style = "No card starts until you trust the project's commands. Press t to read them.", look.Attention
+	case text == "":
+		return nil
+	}
+	lines := style.Wrap(text, width-2)
+	if most := m.size.Rows / 4; len(lines) > most {
+		lines = append(lines[:most-1], style.On("… `slipway doctor` prints the rest."))
+	}
+	return look.Hang(margin+(style+look.Bold).On("! "), lines)
+}
+
+func (m *model) drawFooter(screen *paint.Screen, l layout, now time.Time) {
+	margin, width := m.margin()
+	if l.footerTop < m.size.Rows-1 {
+		screen.Lines = append(screen.Lines, look.Rule(m.size.Cols))
+	}
+	message := m.status
+	if m.calls.stuck(now) && (m.calls.holdKeys() || m.quitting) {
+		message = status{text: "Waiting for the daemon. Your keys are kept; ctrl+c quits."}
+	}
+	lines := look.Hang(margin, message.lines(width))
+	copy(screen.Lines[max(len(screen.Lines)-len(lines), 0):], lines)
+
+	footer := look.Spread(look.Hints(width-8, m.hints()...), look.Hints(width, look.Hint{Key: "?", Does: "help"}), width)
+	if m.columns.Carrying() {
+		over := m.columns.Over()
+		does := (look.Bold + look.Active).On(over.Title()+": ") + cards.DropDoes(m.columns.Selected(), over)
+		footer = look.Spread(does, look.Hints(width-look.Width(does)-2, m.hints()...), width)
+	}
+	if len(m.dialogs) > 0 {
+		footer = ""
+	}
+	screen.Lines = append(screen.Lines, margin+footer)
+}
