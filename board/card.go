@@ -163,7 +163,7 @@ func (c *Card) AtRest() bool {
 	if chat := c.runOf(JobChat); chat != nil && chat.Turn == Blocked {
 		return true
 	}
-	return (c.NeedsPerson() || c.Column == Done) && !c.midTurn() && !c.Chatted && c.Chore() == nil
+	return (c.NeedsPerson() || c.Column == Done) && !c.midTurn() && !c.uninspected() && c.Chore() == nil
 }
 
 func (c *Card) clone() *Card {

@@ -108,6 +108,11 @@ func (d *decision) reportedInChat(c *Card, report *Report) error {
 	return nil
 }
 
+// uninspected reports whether a chat may have changed what the user is to review.
+func (c *Card) uninspected() bool {
+	return c.Chatted && c.Column == HumanReview && !c.Trashed && c.Workspace.HasWorktree()
+}
+
 // inspected runs the checks again if a chat changed a waiting card's files.
 func (d *decision) inspected(c *Card, changed bool) {
 	c.Chatted = false

@@ -151,6 +151,14 @@ func (d *decision) tell(c *Card, f Feedback) {
 	}
 }
 
+// tellFailure passes on the failure that stopped the card, if one did.
+func (d *decision) tellFailure(c *Card) {
+	if c.Failure != "" {
+		d.tell(c, Feedback{Kind: StageFailed, Text: c.Failure})
+		c.Failure = ""
+	}
+}
+
 // Revise requests changes. The same conversation goes on, ahead of the queue.
 // An agent that is at work hears of it when its stage ends.
 type Revise struct {
@@ -174,9 +182,7 @@ func (e Revise) apply(d *decision) error {
 	}
 	d.withdrawApproval(c)
 	d.reopen(c)
-	if c.Failure != "" {
-		d.tell(c, Feedback{Kind: StageFailed, Text: c.Failure})
-	}
+	d.tellFailure(c)
 	d.tell(c, Feedback{Kind: ChangesRequested, Text: e.Text})
 	d.log(c, EntryReplied, c.Stage, e.Text)
 	d.resume(c)
@@ -236,7 +242,7 @@ func (d *decision) release(c *Card) {
 	if c.Waiting == ReasonQuestion {
 		c.After = slices.DeleteFunc(c.After, d.abandoned)
 	}
-	c.Waiting, c.Note, c.Options, c.Failure = "", "", nil, ""
+	c.Waiting, c.Note, c.Options = "", "", nil
 	c.Progress.Rounds = nil
 	c.Workspace.Stuck = false
 }

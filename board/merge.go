@@ -29,7 +29,7 @@ func (e Merge) apply(d *decision) error {
 		return fmt.Errorf("the workflow %q of #%d does not merge", c.Workflow, c.ID)
 	case c.Column == InProgress || c.midTurn():
 		return fmt.Errorf("#%d is still being worked on: wait for it, or stop it with `slipway move %d human-review`", c.ID, c.ID)
-	case c.Chatted:
+	case c.uninspected():
 		return fmt.Errorf("a chat may have changed the files of #%d: look at it again in a moment", c.ID)
 	}
 	d.halt(c)
@@ -69,7 +69,7 @@ func (e Landing) apply(d *decision) error {
 
 func (d *decision) landingEnded(c *Card, e Ended) {
 	if e.Failure == "" {
-		c.Landed, c.Approval, c.Feedback = c.Approval.Moving, Approval{}, nil
+		c.Landed, c.Approval, c.Feedback, c.Failure = c.Approval.Moving, Approval{}, nil, ""
 		c.Workspace.Spent = true
 		c.Workspace.Merges++
 		d.log(c, EntryMerged, c.Stage, fmt.Sprintf("into %s as %.10s", c.Workspace.Base, c.Landed.To))
@@ -83,6 +83,5 @@ func (d *decision) landingEnded(c *Card, e Ended) {
 	if e.Fault == FaultWork {
 		c.Failure = e.explained()
 	}
-	d.withdrawApproval(c)
 	d.wait(c, reason, e.Failure)
 }

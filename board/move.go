@@ -42,11 +42,10 @@ func (e Move) apply(d *decision) error {
 	if column != Done {
 		d.reopen(c)
 	}
-	failure := c.Failure
 	d.release(c)
-	if failure != "" && goesOn && d.workflow(c).Stage(c.Stage).Kind == GateStage {
-		// It passed its own checks but did not merge, so there is no other stage to try again.
-		d.tell(c, Feedback{Kind: StageFailed, Text: failure})
+	if goesOn && d.workflow(c).Stage(c.Stage).Kind == GateStage {
+		// If it passed its own checks and then failed to merge, only its agent can help.
+		d.tellFailure(c)
 	}
 	if column == HumanReview {
 		c.Waiting = ReasonStopped

@@ -63,7 +63,7 @@ func (d *decision) tend(c *Card) {
 		d.proceed(c)
 		startChore()
 	}
-	if c.Chatted && c.Column != InProgress && !c.midTurn() && c.findRun(func(r Run) bool { return r.Job != JobChat }) == nil {
+	if c.uninspected() && !c.midTurn() && c.findRun(func(r Run) bool { return r.Job != JobChat }) == nil {
 		d.start(d.edit(c), Run{Job: JobInspect})
 	}
 }

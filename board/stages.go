@@ -86,7 +86,7 @@ func (d *decision) begin(c *Card, due []Stage) {
 	case first.Action == JobLand && !c.Approval.Given:
 		d.wait(c, ReasonReady, "")
 		return
-	case c.Workspace.State != Ready && first.Action != JobLand && !c.Merged():
+	case c.Workspace.State != Ready && first.Action != JobLand:
 		c.stopJob(JobChat)
 		d.start(c, Run{Job: JobSetUp})
 		return
@@ -99,6 +99,9 @@ func (d *decision) begin(c *Card, due []Stage) {
 		run := Run{Job: s.Action, Stage: s.Name}
 		if s.Kind == AgentStage {
 			run.Job, run.Thread = JobAgent, s.Thread()
+		}
+		if s.Action != JobLand {
+			c.Failure = ""
 		}
 		if s.Writes {
 			c.Evidence = Evidence{}
@@ -187,6 +190,7 @@ func (p Policy) RoundsOf(s Stage) int {
 // wait hands a card to the user. An agent that is still there stays, to chat with.
 func (d *decision) wait(c *Card, reason Reason, note string) {
 	d.interrupt(c, func(r Run) bool { return r.Job != JobChat && !r.Job.IsChore() })
+	d.withdrawApproval(c)
 	c.Column, c.Waiting, c.Note, c.Since = HumanReview, reason, note, d.now
 	d.log(c, EntryWaiting, c.Stage, strings.TrimSuffix(string(reason)+": "+note, ": "))
 }

@@ -93,8 +93,8 @@ func (e Placed) apply(d *decision) error {
 		return err
 	}
 	w := &c.Workspace
-	if w.Spent {
-		*w = Workspace{Merges: w.Merges}
+	if !w.HasBranch() {
+		*w = Workspace{Merges: w.Merges, Spent: c.Merged()}
 	}
 	w.State, w.Branch, w.Base, w.Port = Made, e.Branch, e.Base, e.Port
 	return nil

@@ -60,7 +60,7 @@ func place(r *run) error {
 	w := c.Workspace
 	placed := board.Placed{RunRef: r.RunRef, Branch: w.Branch, Base: w.Base}
 	var err error
-	if w.State == board.Unmade || w.Spent {
+	if !w.HasBranch() {
 		title := c.Title
 		if w.Merges > 0 {
 			title = fmt.Sprintf("v%d %s", w.Merges+1, title)

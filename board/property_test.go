@@ -1,0 +1,173 @@
+package board
+
+import (
+	"encoding/json"
+	"flag"
+	"slices"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+)
+
+// TestAnyEventsKeepThePromises plays random commands and run outcomes.
+func TestAnyEventsKeepThePromises(t *testing.T) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.nofailfile": "true", "rapid.shrinktime": "2s"} {
+		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
+			_ = f.Value.Set(value)
+		}
+	}
+	for name, workflow := range map[string][]string{"direct": nil, "everything": {everything}} {
+		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
+			b := newTable(t, workflow...)
+			b.policy.MaxRunning = 2
+			for range 3 {
+				b.add(Queue)
+			}
+			for range 150 {
+				step(t, b)
+			}
+		}))
+	}
+}
+
+func step(t *rapid.T, b *table) {
+	before := b.state
+	frozen := encode(before)
+	b.now = b.now.Add(time.Duration(rapid.IntRange(0, 20).Draw(t, "seconds")) * time.Second)
+	event := randomEvent(t, b)
+	change, err := b.try(event)
+	if encode(before) != frozen {
+		t.Fatalf("%#v changed the old state", event)
+	}
+	if err != nil {
+		return
+	}
+	positions := map[int64]bool{}
+	for c := range b.state.All() {
+		was, _ := before.Card(c.ID)
+		if was != c && !slices.Contains(change.Cards, c) {
+			t.Fatalf("#%d changed, but is not in the change", c.ID)
+		}
+		if positions[c.Position] {
+			t.Fatalf("two cards have the position %d", c.Position)
+		}
+		positions[c.Position] = true
+		if fault := faultOf(b, c, was, event); fault != "" {
+			t.Fatalf("after %#v, #%d %s: %+v\n%s", event, c.ID, fault, c, history(b, c.ID))
+		}
+	}
+	if b.state.Running(b.now) < b.policy.MaxRunning && len(b.state.Column(Queue)) > 0 {
+		t.Fatalf("after %#v a slot is free and a card is queued", event)
+	}
+}
+
+func faultOf(b *table, c, was *Card, event Event) string {
+	count := func(match func(Run) bool) int {
+		return len(slices.DeleteFunc(slices.Clone(c.Runs), func(r Run) bool { return !match(r) }))
+	}
+	w := b.policy.Workflows[c.Workflow]
+	_, merging := event.(Merge)
+	_, recovered := event.(Recovered)
+	switch {
+	case (c.Waiting != "") != (c.Column == HumanReview):
+		return "has a reason outside Human Review, or none in it"
+	case count(func(r Run) bool {
+		return r.Job == JobChat || r.Job == JobLand || r.Job == JobSetUp || w.Stage(r.Stage).Writes
+	}) > 1:
+		return "has two writers"
+	case c.Chore() != nil && len(c.Runs) > 1:
+		return "runs something while its files move"
+	case was != nil && was.Chore() != nil && c.Run(was.Chore().ID) == nil && !recovered && !endsRun(event, c.ID):
+		return "had a chore stopped"
+	case c.Column == InProgress && len(c.Runs) == 0:
+		return "is in progress with nothing running"
+	case c.Column != InProgress && count(func(r Run) bool { return r.Stage != "" || r.Job == JobSetUp }) > 0:
+		return "runs a stage outside In Progress"
+	case c.Trashed && len(c.Runs) > 0 && c.Chore() == nil:
+		return "runs something in the trash"
+	case c.runOf(JobLand) != nil && !c.Approval.Given:
+		return "lands without approval"
+	case c.Approval.Given && (c.Column != InProgress || (!merging && !was.Approval.Given)):
+		return "has an approval that no person just gave"
+	case c.AgentRun() != nil && !c.Workspace.HasWorktree():
+		return "has an agent and no worktree"
+	case c.Workflow == "direct" && c.Waiting == ReasonReady && c.Evidence.Commit == "":
+		return "is ready with no evidence"
+	case c.Workflow == "direct" && c.Waiting == ReasonReady && was.Waiting == "" && !was.Approval.Given && c.Evidence.Verdict == ChecksFailed:
+		return "became ready with failed checks"
+	}
+	return ""
+}
+
+func history(b *table, card int) (lines string) {
+	for _, e := range b.log {
+		if e.Card == card {
+			lines += e.Stage + " " + string(e.Kind) + " " + e.Text + "\n"
+		}
+	}
+	return lines
+}
+
+func endsRun(event Event, card int) bool {
+	ended, ok := event.(Ended)
+	return ok && ended.Card == card
+}
+
+func encode(s State) string {
+	text, _ := json.Marshal(s.cards[:4])
+	return string(text)
+}
+
+func randomEvent(t *rapid.T, b *table) Event {
+	c := b.card(rapid.IntRange(1, 3).Draw(t, "card"))
+	// Runs mostly go well, so that cards get far.
+	if len(c.Runs) > 0 && rapid.Bool().Draw(t, "run") || c.Column == InProgress && rapid.Bool().Draw(t, "run") {
+		return runEvent(t, b, c, c.Runs[len(c.Runs)-1-rapid.IntRange(0, len(c.Runs)-1).Draw(t, "which")])
+	}
+	return rapid.SampledFrom([]Event{
+		Merge{Card: c.ID}, Approve{c.ID}, Move{Card: c.ID, Column: Queue}, Restore{c.ID}, Tick{},
+		Move{Card: c.ID, Column: rapid.SampledFrom(Columns()).Draw(t, "column"), Place: Place{Above: 1}},
+		Revise{c.ID, "Again."}, Answer{c.ID, "Yes."}, Edit{Card: c.ID, Body: new("More.")},
+		OpenChat{Card: c.ID}, Recovered{}, Delete{c.ID},
+	}).Draw(t, "command")
+}
+
+func runEvent(t *rapid.T, b *table, c *Card, run Run) Event {
+	ref := RunRef{c.ID, run.ID}
+	if run.Job.IsAgent() {
+		stage := b.policy.Workflows[c.Workflow].Stage(run.Stage)
+		report := &Report{Summary: "Done.", Facts: stage.Facts}
+		if stage.Lists {
+			report.Items = []Item{{Title: "One"}, {Title: "Two"}}
+		}
+		signal := rapid.SampledFrom([]Signal{SignalPrompted, SignalEnded, SignalStarted, SignalBlocked, SignalInterrupted, SignalPaused, SignalFailed}).Draw(t, "signal")
+		return rapid.SampledFrom([]Event{
+			Reported{RunRef: ref, Report: report, Final: true}, Reported{RunRef: ref, Report: report, Final: true},
+			TurnChanged{RunRef: ref, Signal: signal, Conversation: Conversation{"claude", "talk"}},
+			Reported{RunRef: ref, Report: report}, Reported{RunRef: ref, Report: &Report{Summary: "No.", Failed: true}, Final: true},
+			Reported{RunRef: ref, Question: &Question{Text: "Why?"}, Final: true},
+			Typing{ref, !run.Typing}, Exited{RunRef: ref}, Exited{RunRef: ref, Lost: true},
+		}).Draw(t, "agent")
+	}
+	ended := Ended{RunRef: ref, Changed: rapid.Bool().Draw(t, "changed")}
+	if rapid.IntRange(0, 4).Draw(t, "luck") == 4 {
+		ended.Failure, ended.Fault = "no", rapid.SampledFrom([]Fault{FaultWork, FaultTools, FaultCheckout, FaultMissing}).Draw(t, "fault")
+		if ended.Fault == FaultWork && run.Job == JobSetUp {
+			ended.Fault = FaultTools
+		}
+		if ended.Fault == FaultWork && (run.Job == JobChecks || run.Job == JobLand) {
+			ended.Evidence = Evidence{Commit: "c1", Verdict: ChecksFailed}
+		}
+		return ended
+	}
+	switch {
+	case run.Job == JobSetUp && c.Workspace.State != Made:
+		return Placed{RunRef: ref, Branch: "branch", Base: "main"}
+	case run.Job == JobLand && c.Approval.Moving.To == "":
+		return Landing{ref, Range{"b0", "b1"}}
+	case run.Job == JobChecks || run.Job == JobLand:
+		ended.Evidence = Evidence{Commit: "c1", Verdict: ChecksPassed}
+	}
+	return ended
+}

@@ -1,0 +1,88 @@
+//go:build realagent
+
+package e2e
+
+import (
+	"path/filepath"
+	"testing"
+
+	"slipway/agent/scripted"
+	"slipway/board"
+	"slipway/internal/api"
+	"slipway/test/claudecode"
+	"slipway/test/model"
+	"slipway/test/rig"
+)
+
+func isolate() { claudecode.Isolate() }
+
+func players() map[string]player {
+	return map[string]player{"scripted": scriptedPlayer{}, "claude": &claudePlayer{}}
+}
+
+// claudePlayer gives the script to a model server that the real Claude Code talks to.
+type claudePlayer struct {
+	overrides []model.Override
+	server    *model.Server
+}
+
+func (p *claudePlayer) play(w *world, text string) string {
+	script, err := scripted.Parse([]byte(text))
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	p.server = model.Start(w.t, script, p.overrides...)
+	// A scenario's own commands are shell scripts, which the user has allowed.
+	env := claudecode.Env(w.t, w.Repo, p.server.URL, "Bash(sh *)")
+	w.Env = w.Env.With(env...)
+	// The daemon must stop before the folders that were just made are removed.
+	w.t.Cleanup(func() { w.Try("daemon", "stop") })
+	return ""
+}
+
+func (*claudePlayer) remembered(w *world, text string) { claudecode.WaitSaved(w.t, w.Env, text) }
+
+func (*claudePlayer) forget(w *world) {
+	w.removeAll(filepath.Join(w.Env.Get("HOME"), ".claude", "projects", "*"))
+}
+
+func withClaude(t *testing.T, overrides ...model.Override) *world {
+	t.Parallel()
+	return &world{rig.New(t), t, &claudePlayer{overrides: overrides}}
+}
+
+func TestPermissionPromptHoldsTheCardUntilTheUserAnswers(t *testing.T) {
+	w := withClaude(t)
+	w.script("", `[[rule]]
+steps = [{ run = "touch $DIR/outside" }, { write = "a.txt", text = "a" }, { finish = "Done." }]`)
+	w.Run("create", "Reach outside")
+	held := w.Await(1, "held", func(c api.Card) bool { return c.Held != "" })
+	equal(t, "column", held.Column, board.InProgress)
+	holds(t, held.Held, "touch")
+
+	attached := w.Open(100, 30, "attach", "1")
+	attached.Await("Do you want to proceed?")
+	attached.Press("enter")
+	w.Await(1, "ready", func(c api.Card) bool { return c.Waiting == board.ReasonReady })
+	w.Read(w.Dir, "outside")
+}
+
+func TestRefusedTurnStopsTheCardWithItsReason(t *testing.T) {
+	w := withClaude(t, model.Override{When: "# Card 1", Status: 401})
+	w.script("", "[[rule]]\nsteps = [{ finish = 'Done.' }]")
+	w.Run("create", "Expired key")
+	w.Await(1, "failed", func(c api.Card) bool { return c.Waiting == board.ReasonFailed })
+	d := w.Show(1)
+	holds(t, d.Note, "log")
+	equal(t, "starts", logged(d, board.EntryStarted, "build"), 1)
+}
+
+func TestClaudeAddsACardThroughMCP(t *testing.T) {
+	w := withClaude(t, model.Override{When: "# Card 1", Tool: "mcp__slipway__add_card", Input: `{"title": "Seen on the way"}`})
+	w.script("", "[[rule]]\nsteps = [{ finish = 'Done.' }]")
+	w.Run("create", "Look around")
+	w.rests(1, board.ReasonReady)
+	added := w.Show(2)
+	equal(t, "title", added.Title, "Seen on the way")
+	equal(t, "column", added.Column, board.Ideas)
+}
