@@ -50,6 +50,7 @@ func (t Tree) Commit(ctx context.Context, message string) (Committed, error) {
 
 // commit commits the index. The clean-up mode keeps a line such as "#7 Fix login".
 func (g git) commit(ctx context.Context, message string) error {
+	g = g.withConfig("diff.ignoreSubmodules=none") // or a moved submodule would be "nothing to commit"
 	return g.withInput(plain(message)).run(ctx, "commit", "-q", "--cleanup=whitespace", "--file=-")
 }
 

@@ -95,6 +95,11 @@ func (t Tree) diff(ctx context.Context, w io.Writer, format ...string) error {
 		return err
 	}
 	defer discard()
+	if slices.Contains(format, "--numstat") { // it would count a binary file that was only touched
+		if err := g.run(ctx, "update-index", "-q", "--unmerged", "--refresh"); err != nil {
+			return err
+		}
+	}
 	all, err := g.changes(ctx)
 	if err != nil {
 		return err

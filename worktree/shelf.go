@@ -2,7 +2,6 @@ package worktree
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -85,7 +84,7 @@ func (t Tree) save(ctx context.Context, s Shelf, gitDir, tip string) error {
 		if files, err = snap.capture(ctx, t, gitDir); err != nil {
 			return err
 		}
-	} else if tip == "" || tip == previous.Tip {
+	} else if tip == "" || tip == previous.branchCommit() {
 		return nil // a snapshot of the branch alone would hide the fuller one
 	}
 	if err := snap.write(ctx, t.Repo, files, previous.id); err != nil {
@@ -167,7 +166,7 @@ func (t Tree) Unshelve(ctx context.Context, s Shelf) error {
 		return fmt.Errorf("%w: %s does not exist", ErrNoSnapshot, s.Ref)
 	}
 
-	if err := t.restoreBranch(ctx, cmp.Or(snap.Tip, snap.Head)); err != nil {
+	if err := t.restoreBranch(ctx, snap.branchCommit()); err != nil {
 		return err
 	}
 	gitDir, err := t.register(ctx, restoring, "--detach", snap.Head)

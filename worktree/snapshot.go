@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -34,6 +35,9 @@ type snapshot struct {
 	Modes     map[string]fs.FileMode `json:",omitempty"` // where they are not git's 644 or 755
 	Operation map[string][]byte      `json:",omitempty"` // the files of an unfinished merge or rebase
 }
+
+// branchCommit is where the branch comes back, even if it was gone when the snapshot was taken.
+func (s snapshot) branchCommit() string { return cmp.Or(s.Tip, s.Head) }
 
 // plumbing is git with no need of hooks, keys or the user's identity.
 func (r Repo) plumbing() git {
