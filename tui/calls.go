@@ -19,6 +19,7 @@ const stuckAfter = time.Second
 // A quick call also holds back the keys, which then find the board as the call
 // left it. A long one does not, and counts as taken once the watch shows it.
 type call struct {
+	method string
 	// send runs away from the loop. The function that it returns runs on it.
 	send func(context.Context, *api.Client) (then func(), err error)
 	// refused hears of an error.
@@ -54,7 +55,7 @@ func (q calls) stuck(now time.Time) bool { return len(q) > 0 && !now.Before(q.st
 
 // ask queues a call. Unless its refused is replaced, an error goes to the status line.
 func ask[In, Out any](m *model, method api.Method[In, Out], in In, then func(Out)) *call {
-	c := &call{refused: m.fail, send: func(ctx context.Context, client *api.Client) (func(), error) {
+	c := &call{method: method.Name, refused: m.fail, send: func(ctx context.Context, client *api.Client) (func(), error) {
 		out, err := method.Call(ctx, client, in)
 		return func() { then(out) }, err
 	}}
@@ -105,7 +106,7 @@ func (m *model) answered(a answered) {
 	case a.err == nil:
 		a.then()
 		a.call.finish()
-	case api.CodeOf(a.err) == api.CodeUntrusted && len(m.cards.Project.Untrusted) > 0:
+	case api.CodeOf(a.err) == api.CodeUntrusted && a.call.method != api.Trust.Name && len(m.cards.Project.Untrusted) > 0:
 		m.trustFirst(a.call, a.err)
 	default:
 		a.call.refused(a.err)

@@ -186,4 +186,7 @@ func (m *model) detach() {
 	m.detached.Close()
 	// The rest of a message that was being typed must not become an answer.
 	m.popups.lastKey = m.now()
+	if grants := m.cards.Project.Untrusted; api.CodeOf(m.detached.Err) == api.CodeUntrusted && len(grants) > 0 {
+		m.interject(dialog.AskTrust(grants))
+	}
 }

@@ -81,7 +81,7 @@ func unstarted(_ *model, c *api.Card) bool {
 func reviewKeys() []binding {
 	reply := func(m *model, c *api.Card, _ int) { m.dialogs.Push(dialog.Reply(c)) }
 	return []binding{
-		{keys: named("t"), modes: onCard, label: "t", topic: topicBoard, help: "trust the project's commands", hint: "trust",
+		{keys: named("t"), modes: onCard, label: "t", topic: topicBoard, help: "trust its commands", hint: "trust",
 			whyNot: whyNotTrust, run: func(m *model, _ *api.Card, _ int) { m.askTrust() }},
 		{keys: named("m"), modes: onCard, label: "m", topic: topicAgents, help: "merge", hint: "merge", suits: inReview,
 			needsCard: true, whyNot: whyNotMerge,
@@ -97,7 +97,7 @@ func reviewKeys() []binding {
 		{keys: named("A"), modes: onCard, label: "A", topic: topicAgents, help: "attach full screen",
 			needsCard: true, whyNot: whyNotAttach, run: func(m *model, c *api.Card, _ int) { m.attach(c, true) }},
 		{keys: named("esc"), modes: reading, label: "esc", hint: "close", run: func(m *model, _ *api.Card, _ int) { m.closePanel() }},
-		{keys: named("tab"), modes: onCard, label: "tab", topic: topicAround, help: "next card that needs you", hint: "next for you",
+		{keys: named("tab"), modes: onCard, label: "tab", topic: topicAround, help: "next that needs you", hint: "next for you",
 			suits:  func(m *model, c *api.Card) bool { return m.cards.Project.NeedYou > 1 || c == nil || !c.NeedsPerson() },
 			whyNot: whyNotNext, run: func(m *model, c *api.Card, _ int) {
 				if next := m.cards.NextForPerson(c); next != nil {
@@ -148,7 +148,7 @@ func movementKeys() []binding {
 		}
 	}
 	return []binding{
-		{keys: named("up down k j"), modes: always, label: "↑↓ j k", topic: topicAround, help: "select a card, or scroll",
+		{keys: named("up down k j"), modes: always, label: "↑↓ j k", topic: topicAround, help: "select, or scroll",
 			run: func(m *model, _ *api.Card, key int) { down(m, step(key)) }},
 		{modes: reading, label: "↑↓", hint: "scroll"},
 		{keys: named("left right h l"), modes: browsing | carrying, label: "←→ h l", topic: topicAround, help: "select a column",
@@ -181,7 +181,7 @@ func boardKeys() []binding {
 	return []binding{
 		{keys: named("?"), modes: always, label: "?", topic: topicBoard, help: "this help",
 			run: func(m *model, _ *api.Card, _ int) { m.dialogs.Push(m.help()) }},
-		{keys: named("q ctrl+c"), modes: always, label: "q", topic: topicBoard, help: "quit; the agents work on", hint: "quit",
+		{keys: named("q ctrl+c"), modes: always, label: "q", topic: topicBoard, help: "quit; agents work on", hint: "quit",
 			suits: func(m *model, _ *api.Card) bool { return m.mode() == browsing },
 			run:   func(m *model, _ *api.Card, _ int) { m.quitting = true }},
 	}

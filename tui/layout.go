@@ -45,7 +45,7 @@ func (m *model) layout() layout {
 		l.banner = []string{""}
 	}
 	l.columnsTop += len(l.banner)
-	if roomy && m.attached == nil {
+	if roomy && !large {
 		l.footerTop--
 	}
 	if large {

@@ -76,7 +76,7 @@ func newModel(ctx context.Context, c *api.Client, size api.Size) (*model, error)
 	m.cards = cards.New(first.update)
 	m.columns = columns.New(m.cards)
 	m.panel = panel.New(ctx, m.client)
-	m.settle()
+	m.panel.Follow(m.columns.Selected())
 	return m, nil
 }
 
@@ -100,6 +100,7 @@ func (m *model) nextWarning() tea.Msg {
 func (m *model) Init() tea.Cmd {
 	m.do(m.watch.next)
 	m.do(m.nextWarning)
+	m.settle()
 	return m.batch()
 }
 

@@ -47,6 +47,8 @@ func (m *model) say(text string) {
 
 // fail shows an error whole.
 func (m *model) fail(err error) {
+	// A quit that was typed ahead must not hide it.
+	m.quitting = false
 	s := status{text: plain.Text(err.Error()), failure: true, keepUntil: m.now().Add(errorLinger)}
 	// Under a dialog or an attached pane the status would be gone before it was seen.
 	if len(s.lines(m.size.Cols-4)) > maxStatusLines || len(m.dialogs) > 0 || m.attached != nil {

@@ -69,15 +69,15 @@ func (s *Set) queued(c *api.Card) Status {
 		for _, id := range c.After {
 			text += fmt.Sprintf(" #%d", id)
 		}
-		return says(look.Faint, text)
+		return says(look.Faint, "○ "+text, text)
 	}
 	if len(s.Project.Untrusted) > 0 {
 		return needsTrust()
 	}
 	if slices.IndexFunc(s.In(board.Queue), func(c *api.Card) bool { return len(c.After) == 0 }) == s.Row(c) {
-		return says(look.Plain, "next")
+		return says(look.Active, "○ next")
 	}
-	return says(look.Faint, "queued")
+	return says(look.Faint, "○ queued")
 }
 
 func (s *Set) running(c *api.Card, now time.Time) Status {

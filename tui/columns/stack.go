@@ -28,8 +28,9 @@ type stack struct {
 	now         time.Time
 }
 
-// view returns at most room lines, which will be drawn from line y on.
-func (s stack) view(y int) []string {
+// view returns the lines, which will be drawn from line y on. If they had no
+// room to tell of the cards below, it returns the number of those.
+func (s stack) view(y int) (lines []string, below int) {
 	top := min(s.tops[s.column], s.topFor(len(s.list)-1))
 	if s.column == s.at.column && !s.roaming {
 		row := max(s.at.row, 0)
@@ -37,12 +38,11 @@ func (s stack) view(y int) []string {
 	}
 	s.tops[s.column] = top
 
-	var lines []string
 	row := top
 	for ; row < len(s.list); row++ {
 		card, until := s.card(s.list[row])
 		if row > top {
-			if len(lines)+s.gap(row)+len(card) > s.roomFor(row) {
+			if len(lines)+s.gap(row)+len(card) > s.room {
 				break
 			}
 			lines = look.Fill(lines, len(lines)+s.gap(row))
@@ -54,21 +54,16 @@ func (s stack) view(y int) []string {
 		}
 	}
 	s.drawn.shown[s.column] = row - top
-	if row < len(s.list) && len(lines) < s.room {
-		_, margin := textWidth(s.width)
-		// The count includes cards that have yet to arrive.
-		more := len(s.list) - row + max(s.size(s.column)-len(s.cards.In(s.names[s.column])), 0)
-		lines = append(look.Fill(lines, s.room-1), " "+margin+look.Faint.On(fmt.Sprintf("↓ %d more", more)))
+	if row == len(s.list) {
+		return lines, 0
 	}
-	return lines
-}
-
-// roomFor is the room for the cards down to a row: any below need a line that says so.
-func (s stack) roomFor(row int) int {
-	if row < len(s.list)-1 {
-		return s.room - 1
+	// The count includes cards that have yet to arrive.
+	below = len(s.list) - row + max(s.size(s.column)-len(s.cards.In(s.names[s.column])), 0)
+	if len(lines) >= s.room {
+		return lines, below
 	}
-	return s.room
+	_, margin := textWidth(s.width)
+	return append(look.Fill(lines, min(len(lines)+1, s.room-1)), " "+margin+look.Faint.On(fmt.Sprintf("↓ %d more", below))), 0
 }
 
 // gap is the number of blank lines above a row. Ideas are short, and can do without.
@@ -84,7 +79,7 @@ func (s stack) topFor(last int) int {
 	used := 0
 	for row := min(last, len(s.list)-1); row >= 0; row-- {
 		card, _ := s.card(s.list[row])
-		if used += len(card); used > s.roomFor(last) {
+		if used += len(card); used > s.room {
 			return min(row+1, last)
 		}
 		used += s.gap(row)
@@ -127,6 +122,10 @@ func (s stack) title(c *api.Card, width int) []string {
 	number := "#" + strconv.Itoa(c.ID)
 	rest := number + " " + c.Title
 	lines := look.Plain.Wrap(rest, width)
+	if lines[0] == number {
+		// The title begins with a long word, or has no spaces, as in Japanese.
+		lines = look.Plain.Break(rest, width)
+	}
 	if len(lines) > most {
 		for _, line := range lines[:most-1] {
 			rest = strings.TrimLeft(strings.TrimPrefix(rest, line), " ")

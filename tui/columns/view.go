@@ -99,13 +99,16 @@ func (m *Model) column(column, width, height int, now time.Time) []string {
 			lines = append(lines, "")
 		}
 	}
+	below := 0
 	if list := m.list(column); len(list) == 0 && height > headingRows+5 {
 		lines = append(lines, look.Hang(" "+margin, look.Faint.Wrap(emptyText(m.names[column]), text-1))...)
 	} else if height > len(lines) {
 		s := stack{Model: m, column: column, list: list, width: width, room: height - len(lines), roomy: height >= roomyHeight, now: now}
-		lines = append(lines, s.view(len(lines))...)
+		var cards []string
+		cards, below = s.view(len(lines))
+		lines = append(lines, cards...)
 	}
-	lines[1] = " " + margin + m.rule(column, text)
+	lines[1] = " " + margin + m.rule(column, text, below)
 	return lines
 }
 
@@ -121,17 +124,20 @@ func (m *Model) heading(column, width int) string {
 	return style.On(look.Clip(m.names[column].Title(), width-len(size)-1)) + " " + sizeStyle.On(size)
 }
 
-// rule underlines a heading, and tells how many cards are above the view.
-func (m *Model) rule(column, width int) string {
-	above := ""
+// rule underlines a heading, and tells how many cards are out of view.
+func (m *Model) rule(column, width, below int) string {
+	hidden := ""
 	if m.tops[column] > 0 && len(m.cards.In(m.names[column])) > 0 {
-		above = look.Faint.On(fmt.Sprintf(" ↑ %d", m.tops[column]))
+		hidden = fmt.Sprintf(" ↑%d", m.tops[column])
 	}
-	width = max(width-look.Width(above), 0)
+	if below > 0 {
+		hidden += fmt.Sprintf(" ↓%d", below)
+	}
+	width = max(width-look.Width(hidden), 0)
 	if column == m.at.column {
-		return look.Active.On(strings.Repeat("━", width)) + above
+		return look.Active.On(strings.Repeat("━", width)) + hidden
 	}
-	return look.Rule(width) + above
+	return look.Rule(width) + hidden
 }
 
 func emptyText(column board.Column) string {
@@ -139,7 +145,7 @@ func emptyText(column board.Column) string {
 	case board.Ideas:
 		return "Press n to note one."
 	case board.Brainstorm:
-		return "Park a card to think on."
+		return "Park cards here."
 	case board.Queue:
 		return "Press 3 on a card to queue it."
 	case board.InProgress:
@@ -147,5 +153,5 @@ func emptyText(column board.Column) string {
 	case board.HumanReview:
 		return "Nothing needs you."
 	}
-	return "Merged work lands here."
+	return "Nothing merged yet."
 }

@@ -202,7 +202,7 @@ func (r *reply) view(width, height int) box {
 		b.hints = append(b.hints, look.Hint{Key: "pgdn", Does: "read on"})
 	}
 	r.top = max(min(r.top, len(about)-room), 0)
-	b.lines = append(about[r.top:min(r.top+room, len(about))], "")
+	b.lines = slices.Concat(about[r.top:min(r.top+room, len(about))], []string{""})
 	r.text.draw(&b, min(rows, height-len(b.lines)-len(remarks)), true)
 	b.lines = append(b.lines, remarks...)
 	b.hints = append(b.hints, look.Hint{Key: "ctrl+j", Does: "new line"}, look.Hint{Key: "esc", Does: "cancel"})

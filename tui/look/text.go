@@ -62,7 +62,7 @@ func (s Style) Break(text string, width int) []string {
 func hardWrap(line string, width int) string { return ansi.Hardwrap(line, width, true) }
 
 func (s Style) lines(text string, width int, wrap func(string, int) string) []string {
-	width = max(width, 2)
+	width = max(width, 1)
 	var lines []string
 	for line := range strings.SplitSeq(strings.TrimRight(text, "\n"), "\n") {
 		for part := range strings.SplitSeq(wrap(ExpandTabs(line), width), "\n") {

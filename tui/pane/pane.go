@@ -151,7 +151,7 @@ func (m *Mirror) Whole(width, height, top int) ([]string, paint.Cursor) {
 	skipped := min(max(len(m.rows)-height, 0), max(m.Frame.Cursor.Y-height+1, 0))
 	rows := m.cut(m.rows[skipped:min(len(m.rows), skipped+height)], width)
 	c := m.Frame.Cursor
-	if !c.Visible || !m.Frame.Live || c.X >= width {
+	if !c.Visible || !m.Frame.Live || c.X >= width || height < 1 {
 		return rows, paint.Cursor{}
 	}
 	return rows, paint.Cursor{X: c.X, Y: top + c.Y - skipped, Visible: true, Style: c.Style}

@@ -19,7 +19,7 @@ type sheet struct {
 }
 
 // labelWidth is the width of the labels to the left of the sections.
-const labelWidth = 10
+const labelWidth = 11
 
 // text is the width that a section has, and prose that of its paragraphs.
 func (s *sheet) text() int  { return s.width - labelWidth }
@@ -64,7 +64,7 @@ func write(tab Tab, c *api.Card, f *fetched, width int) []string {
 func (s *sheet) card(c *api.Card, d *api.Detail) {
 	width := min(s.width, readingWidth)
 	// The tab bar may have had to cut the title.
-	if look.Width(c.Title) > s.width-60 {
+	if look.Width(c.Title) > s.width-55 {
 		s.lines = look.Bold.Wrap(c.Title, width)
 	}
 	if strings.TrimSpace(d.Body) == "" {

@@ -61,7 +61,7 @@ func (m *Model) tabBar(width int, place string) string {
 	for tab := Thread; tab <= Timeline; tab++ {
 		style := look.Faint
 		if tab == m.Tab() {
-			style = look.Reverse + look.Bold
+			style = look.Reverse + look.Active + look.Bold
 		}
 		tail += style.On(" " + tab.String() + " ")
 		m.tabEdges[tab] = m.tabEdges[tab-1] + len(tab.String()) + 2
