@@ -1,0 +1,4 @@
+// Empty is the baseline for a Go program's start-up time.
+package main
+
+func main() {}
