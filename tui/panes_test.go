@@ -118,9 +118,9 @@ func TestALongDiffShowsBeforeItsEnd(t *testing.T) {
 	u := sit(t, d, 80, 24)
 	u.types("d")
 	u.sees("1 + line 1.")
+	u.types("G")
 	release()
 	u.sees("/50002")
-	u.types("G")
 	u.sees("50000 + line 50000.")
 
 	d.with(func() { d.patch = longPatch(50_001) })

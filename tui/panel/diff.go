@@ -104,12 +104,14 @@ func (d *diffLoader) take(piece diffPiece) tea.Cmd {
 	return piece.next
 }
 
+func (d *diffLoader) loading() bool { return d.last == nil || !d.last.ended }
+
 // note says why there are no lines to show, once that is known.
 func (d *diffLoader) note(c *api.Card) string {
 	switch {
 	case !cards.Begun(c):
 		return "No changes yet: work on this card has not begun."
-	case len(d.shown) > 0 || d.last == nil || !d.last.ended:
+	case len(d.shown) > 0 || d.loading():
 		return ""
 	case d.last.err != nil:
 		return d.last.err.Error()

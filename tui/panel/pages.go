@@ -9,6 +9,7 @@ import (
 
 	"slipway/board"
 	"slipway/internal/api"
+	"slipway/tui/cards"
 	"slipway/tui/look"
 )
 
@@ -102,11 +103,11 @@ func (s *sheet) timeline(entries []board.Entry) {
 			date = ""
 		}
 		day = cmp.Or(date, day)
-		what := string(e.Kind)
-		if e.Stage != "" && (e.Kind == board.EntryStarted || e.Kind == board.EntryPassed || e.Kind == board.EntryFailed) {
-			what = e.Stage + " " + what
+		// The log has a stage with nothing to run as passed, which must not read as a pass.
+		if none, _ := cards.Checks(board.NoChecks); e.Kind == board.EntryPassed && e.Text == none {
+			e.Kind = board.EntryNoted
 		}
-		lead := look.Faint.On(fmt.Sprintf("%6s %s", date, at.Format("15:04"))) + "  " + look.Fit(entryStyle(e.Kind).On(what), 16)
+		lead := look.Faint.On(fmt.Sprintf("%6s %s", date, at.Format("15:04"))) + "  " + look.Fit(entryStyle(e.Kind).On(e.Heading()), 16)
 		s.lines = append(s.lines, look.Hang(lead, look.Plain.Wrap(e.Text, min(s.width-look.Width(lead), readingWidth)))...)
 	}
 }

@@ -86,7 +86,12 @@ func (m *Model) body(width, height int) (lines []string, place string) {
 		if note := m.diff.note(m.card); note != "" {
 			return remark(note, width), ""
 		}
+		wanted := m.scroll.top
 		from, to, place := m.window(len(doc), height)
+		if m.diff.loading() {
+			// The place that was asked for may yet arrive.
+			m.scroll.top = wanted
+		}
 		for _, line := range doc[from:to] {
 			lines = append(lines, indent+line.view(inner, m.scroll.left))
 		}
