@@ -11,6 +11,14 @@ type Entry struct {
 	Text  string    `json:"text,omitempty"`
 }
 
+// Heading says in a word or two what happened; Text has the rest.
+func (e Entry) Heading() string {
+	if e.Kind == EntryStarted || e.Kind == EntryPassed || e.Kind == EntryFailed {
+		return e.Stage + " " + string(e.Kind)
+	}
+	return string(e.Kind)
+}
+
 // EntryKind says what happened.
 type EntryKind string
 

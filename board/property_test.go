@@ -152,7 +152,7 @@ func runEvent(t *rapid.T, b *table, c *Card, run Run) Event {
 	}
 	ended := Ended{RunRef: ref, Changed: rapid.Bool().Draw(t, "changed")}
 	if rapid.IntRange(0, 4).Draw(t, "luck") == 4 {
-		ended.Failure, ended.Fault = "no", rapid.SampledFrom([]Fault{FaultWork, FaultTools, FaultCheckout, FaultMissing}).Draw(t, "fault")
+		ended.Failure, ended.Fault = "no", rapid.SampledFrom([]Fault{FaultWork, FaultTools, FaultCheckout, FaultNoWorktree, FaultNoBranch}).Draw(t, "fault")
 		if ended.Fault == FaultWork && run.Job == JobSetUp {
 			ended.Fault = FaultTools
 		}

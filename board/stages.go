@@ -80,15 +80,15 @@ func (d *decision) begin(c *Card, due []Stage) {
 	}
 	c = d.edit(c)
 	switch first := due[0]; {
+	case c.Workspace.State != Ready && first.Action != JobLand:
+		c.stopJob(JobChat)
+		d.start(c, Run{Job: JobSetUp})
+		return
 	case first.Kind == GateStage:
 		d.wait(c, first.Reason, "")
 		return
 	case first.Action == JobLand && !c.Approval.Given:
 		d.wait(c, ReasonReady, "")
-		return
-	case c.Workspace.State != Ready && first.Action != JobLand:
-		c.stopJob(JobChat)
-		d.start(c, Run{Job: JobSetUp})
 		return
 	}
 	if endsChat {
@@ -220,8 +220,9 @@ const (
 	FaultWork Fault = "work"
 	// FaultCheckout: the user's checkout is in the way, and the card is as good as it was.
 	FaultCheckout Fault = "checkout"
-	// FaultMissing: the worktree or branch has gone, and set-up must make it again.
-	FaultMissing Fault = "missing"
+	// FaultNoWorktree and FaultNoBranch: someone removed it, and set-up must make it again.
+	FaultNoWorktree Fault = "no-worktree"
+	FaultNoBranch   Fault = "no-branch"
 )
 
 func (e Ended) explained() string { return strings.TrimSpace(e.Failure + "\n\n" + e.Output) }
@@ -237,16 +238,15 @@ func (e Ended) apply(d *decision) error {
 		c.Evidence = e.Evidence
 		d.write(c, CheckResults, e.Results)
 	}
-	if e.Fault == FaultMissing && c.Workspace.State == Ready {
-		c.Workspace.State = Made
-	}
 	switch {
 	case run.Job.IsChore():
 		d.choreEnded(c, run.Job, e.Failure)
-	case run.Job == JobLand:
-		d.landingEnded(c, e)
 	case run.Job == JobInspect:
 		d.inspected(c, e.Changed)
+	case e.Fault == FaultNoWorktree || e.Fault == FaultNoBranch:
+		d.lose(c, e.Fault, e.Failure)
+	case run.Job == JobLand:
+		d.landingEnded(c, e)
 	case run.Job == JobChat:
 		d.log(c, EntryNoted, "", e.Failure)
 	case e.Failure != "" && e.Fault != FaultWork:
@@ -257,7 +257,8 @@ func (e Ended) apply(d *decision) error {
 	case run.Job == JobSetUp:
 		c.Workspace.State, c.Workspace.Used = Ready, true
 	case e.Evidence.Verdict == NoChecks:
-		d.stageEnded(c, Result{Stage: run.Stage, Note: "no checks"})
+		c.Progress.Results = append(c.Progress.Results, Result{Stage: run.Stage})
+		d.log(c, EntryNoted, "", "there are no checks to run")
 	default:
 		d.stageEnded(c, Result{Stage: run.Stage, Failed: e.Failure != "", Note: e.Failure, Detail: e.explained()})
 	}

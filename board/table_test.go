@@ -99,6 +99,7 @@ func (b *table) ref(id int, name string) RunRef {
 	run := b.card(id).findRun(func(r Run) bool { return string(r.Job) == name || r.Stage == name })
 	if run == nil {
 		b.t.Fatalf("#%d has no %s run: %+v", id, name, b.card(id))
+		return RunRef{}
 	}
 	return RunRef{id, run.ID}
 }

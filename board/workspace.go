@@ -1,6 +1,9 @@
 package board
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // Workspace is a card's branch and worktree.
 type Workspace struct {
@@ -11,7 +14,7 @@ type Workspace struct {
 	// Private are the copied files, and Litter what set-up and checks made.
 	// Neither is committed.
 	Private []string `json:"private,omitempty"`
-	Litter  []string `json:"litter,omitempty"`
+	Litter  Litter   `json:"litter,omitzero"`
 	// Used says that a stage has run there, so new files may be the card's work.
 	Used bool `json:"used,omitempty"`
 	// Spent says that the branch has merged, so more work needs another.
@@ -22,6 +25,16 @@ type Workspace struct {
 	// person acts on the card.
 	Stuck bool `json:"stuck,omitempty"`
 }
+
+// Litter is the untracked paths that commands made, and a digest of each tracked
+// file that they rewrote.
+type Litter struct {
+	Untracked []string          `json:"untracked,omitempty"`
+	Rewritten map[string]string `json:"rewritten,omitempty"`
+}
+
+// Paths lists all of it.
+func (l Litter) Paths() []string { return union(l.Untracked, slices.Collect(maps.Keys(l.Rewritten))) }
 
 // WorkspaceState says what exists of a workspace.
 type WorkspaceState string
@@ -80,6 +93,37 @@ func (d *decision) choreEnded(c *Card, job Job, failure string) {
 	}
 }
 
+// Removed says that a card's worktree or branch has gone from under it.
+type Removed struct {
+	Card  int
+	Fault Fault
+	Note  string
+}
+
+func (e Removed) apply(d *decision) error {
+	c, err := d.commanded(e.Card)
+	if err == nil {
+		d.lose(c, e.Fault, e.Note)
+	}
+	return err
+}
+
+// lose readies a card to be set up again, and to go back to where its work must be redone.
+func (d *decision) lose(c *Card, fault Fault, note string) {
+	d.halt(c)
+	if c.Workspace.State == Ready {
+		c.Workspace.State = Made
+	}
+	w := d.workflow(c)
+	if checks := w.first(JobChecks); fault == FaultNoBranch && !c.Merged() {
+		c.Evidence = Evidence{}
+		d.tell(c, Feedback{Kind: StageFailed, Text: "The card's branch was deleted, so its commits may be gone. See what is there, and do the card again."})
+	} else if checks >= 0 && checks < w.index(c.Stage) && !c.Merged() {
+		d.enter(c, checks)
+	}
+	d.wait(c, ReasonFailed, note)
+}
+
 // Placed records the names that set-up chose, before it makes anything.
 type Placed struct {
 	RunRef
@@ -103,8 +147,9 @@ func (e Placed) apply(d *decision) error {
 // Uncommittable adds to the files that are never committed. It holds even if
 // the run that found them has been stopped.
 type Uncommittable struct {
-	Card            int
-	Private, Litter []string
+	Card    int
+	Private []string
+	Litter  Litter
 }
 
 func (e Uncommittable) apply(d *decision) error {
@@ -113,7 +158,11 @@ func (e Uncommittable) apply(d *decision) error {
 		return err
 	}
 	w := &d.edit(c).Workspace
-	w.Private, w.Litter = union(w.Private, e.Private), union(w.Litter, e.Litter)
+	w.Private, w.Litter.Untracked = union(w.Private, e.Private), union(w.Litter.Untracked, e.Litter.Untracked)
+	w.Litter.Rewritten = maps.Clone(w.Litter.Rewritten)
+	for path, digest := range e.Litter.Rewritten {
+		put(&w.Litter.Rewritten, path, digest)
+	}
 	return nil
 }
 

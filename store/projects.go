@@ -10,8 +10,9 @@ import (
 // Project is what is remembered of a repository besides its cards.
 type Project struct {
 	ID string `json:"id"`
-	// Root is where the repository was last found.
-	Root string `json:"root"`
+	// Root and CommonDir are where its checkout and its git folder were last found.
+	Root      string `json:"root"`
+	CommonDir string `json:"common_dir"`
 	// Folder names the project's folders in the state folder, and never changes.
 	Folder string `json:"folder"`
 	// Base is the branch that was found when no setting named one.
@@ -20,31 +21,19 @@ type Project struct {
 	Trusted []string `json:"trusted,omitempty"`
 	// BenchLitter is what set-up made in the worktree for merges.
 	BenchLitter []string `json:"bench_litter,omitempty"`
+	// Unfinished says that a card has runs. Projects works it out.
+	Unfinished bool `json:"-"`
 }
 
-// Project returns a stored project, or a zero one.
-func (s *Store) Project(id string) (Project, error) {
-	var p Project
-	err := s.db.View(func(tx *bolt.Tx) error {
-		if b := tx.Bucket([]byte(projectsBucket)).Bucket([]byte(id)); b != nil {
-			return json.Unmarshal(b.Get([]byte(projectKey)), &p)
-		}
-		return nil
-	})
-	return p, err
-}
-
-// Unfinished returns the projects in which a card has runs.
-func (s *Store) Unfinished() ([]Project, error) {
+// Projects returns every project.
+func (s *Store) Projects() ([]Project, error) {
 	var found []Project
 	err := s.db.View(func(tx *bolt.Tx) error {
 		projects := tx.Bucket([]byte(projectsBucket))
 		return projects.ForEachBucket(func(id []byte) error {
 			b := projects.Bucket(id)
-			if first, _ := b.Bucket([]byte(runningBucket)).Cursor().First(); first == nil {
-				return nil
-			}
-			found = append(found, Project{})
+			running, _ := b.Bucket([]byte(runningBucket)).Cursor().First()
+			found = append(found, Project{Unfinished: running != nil})
 			return json.Unmarshal(b.Get([]byte(projectKey)), &found[len(found)-1])
 		})
 	})

@@ -83,15 +83,13 @@ func TestAllThatWasCommittedIsThereAfterReopening(t *testing.T) {
 
 func TestProjectIsUnfinishedWhileACardRuns(t *testing.T) {
 	s := open(t, filepath.Join(t.TempDir(), "db"))
-	for want, event := range []board.Event{board.Add{Title: "One", Column: board.Ideas}, board.Move{Card: 1, Column: board.Queue}} {
+	for i, event := range []board.Event{
+		board.Add{Title: "One", Column: board.Ideas}, board.Move{Card: 1, Column: board.Queue}, board.Move{Card: 1, Column: board.Ideas},
+	} {
 		play(t, s, event)
-		if found, err := s.Unfinished(); len(found) != want || err != nil {
+		if found, err := s.Projects(); err != nil || found[0].Unfinished != (i == 1) {
 			t.Fatalf("after %#v: %v, %v", event, found, err)
 		}
-	}
-	play(t, s, board.Move{Card: 1, Column: board.Ideas})
-	if found, _ := s.Unfinished(); len(found) != 0 {
-		t.Fatal("a stopped card still counts")
 	}
 }
 

@@ -84,7 +84,7 @@ func (t Tree) stageWork(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	work, unstage := sift(all, t.Private, t.Litter)
+	work, unstage := t.sift(all)
 	var conflicts, nested, changed []string
 	for _, c := range work {
 		switch {

@@ -8,8 +8,8 @@ import (
 func TestCommit(t *testing.T) {
 	f := newFixture(t)
 	tree := f.card(1, "mkdir gen; echo x > gen/out; echo x > '*.txt'; echo x > lock.json; mkdir empty")
-	tree.Litter = must(tree.Untracked(t.Context()))
-	equal(f, tree.Litter, []string{"*.txt", "gen/", "lock.json"})
+	tree.Litter = must(tree.Loose(t.Context()))
+	equal(f, tree.Litter.Untracked, []string{"*.txt", "gen/", "lock.json"})
 	tree.Private = []string{".env", "staged.key"}
 	f.sh(tree.Path, `echo TOP-SECRET > .env; : > .gitignore; echo k > staged.key; git add staged.key lock.json
 		echo new > new.txt; echo x > ./-f; echo x > ':(top)x'; rm b.txt; rm -r src; ln -s gen src`)
@@ -78,7 +78,7 @@ func TestDiff(t *testing.T) {
 	f.sh(f.root, `printf '\0old' > same.bin; git add .; git commit -qm binary; git config core.splitIndex true`)
 	tree := f.card(1, `git mv src/c.txt 'src/né.txt'; git commit -qm move; echo four >> a.txt; rm b.txt; touch -t 200101010000 same.bin .gitignore
 		echo fresh > '[new].sh'; chmod +x '[new].sh'; printf '\0new' > image.bin; : > empty; echo junk > junk; echo TOP-SECRET > key`)
-	tree.Private, tree.Litter = []string{"key"}, []string{"junk"}
+	tree.Private, tree.Litter.Untracked = []string{"key"}, []string{"junk"}
 	f.sh(f.root, "echo later > later.txt; git add .; git commit -qm later")
 	index := f.read(f.root, ".git/worktrees/1/index")
 
@@ -97,7 +97,7 @@ func TestDiff(t *testing.T) {
 	}
 
 	head := must(tree.Commit(t.Context(), "Work")).Head
-	f.ok(f.repo.DiffCommits(t.Context(), "main~1", head, &committed))
+	f.ok(f.repo.Between("main~1", head).Diff(t.Context(), &committed))
 	equal(f, committed.String(), patch.String())
 
 	f.sh(f.dir, "rm -rf state/1")
@@ -106,7 +106,7 @@ func TestDiff(t *testing.T) {
 	equal(f, committed.String(), patch.String())
 	equal(f, must(tree.Status(t.Context())), Status{Head: head, Unmerged: 2})
 
-	f.fails(f.repo.DiffCommits(t.Context(), "--output=oops", head, &committed), "git diff-tree")
+	f.fails(f.repo.Between("--output=oops", head).Diff(t.Context(), &committed), "git diff-tree")
 	equal(f, exists(f.root, "oops"), false)
 	f.is(f.tree(2).Diff(t.Context(), &committed), ErrNoBranch)
 }

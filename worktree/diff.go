@@ -65,11 +65,6 @@ func (s Span) diff(ctx context.Context, w io.Writer, format ...string) error {
 	return s.repo.git().diff(ctx, w, "diff-tree", format, s.from, s.to)
 }
 
-// DiffCommits writes the patch from one commit to another.
-func (r Repo) DiffCommits(ctx context.Context, from, to string, w io.Writer) error {
-	return r.git().diff(ctx, w, "diff-tree", []string{"--patch"}, from, to)
-}
-
 // diff runs one of git's plumbing diffs, which heed few of the user's settings.
 func (g git) diff(ctx context.Context, w io.Writer, command string, format []string, commits ...string) error {
 	args := slices.Concat([]string{command, "-r", "-M", "--ignore-submodules=untracked"}, format, []string{"--end-of-options"}, commits, []string{"--"})
@@ -104,7 +99,7 @@ func (t Tree) diff(ctx context.Context, w io.Writer, format ...string) error {
 	if err != nil {
 		return err
 	}
-	work, entries := sift(all, t.Private, t.Litter)
+	work, entries := t.sift(all)
 	for _, c := range work {
 		// An entry that was never compared with its file makes git read the
 		// file, so any object id serves, and no object has to be written.
@@ -113,6 +108,10 @@ func (t Tree) diff(ctx context.Context, w io.Writer, format ...string) error {
 		}
 	}
 	if err := g.withConfig("core.ignoreStat=false").setEntries(ctx, entries); err != nil {
+		return err
+	}
+	rewritten := paths(slices.DeleteFunc(all, func(c change) bool { return !t.onlyRewritten(c) }))
+	if err := g.feed(ctx, rewritten, "update-index", "--assume-unchanged", "-z", "--stdin"); err != nil {
 		return err
 	}
 	return g.diff(ctx, w, "diff-index", format, start)

@@ -91,7 +91,7 @@ func (r Repo) landOnce(ctx context.Context, l Landing) (Landed, error) {
 		return Landed{}, err
 	}
 
-	b := bench{Tree{Repo: r, Path: l.Bench, Base: l.Tree.Base, Litter: l.BenchLitter}}
+	b := bench{Tree{Repo: r, Path: l.Bench, Base: l.Tree.Base, Litter: Litter{Untracked: l.BenchLitter}}}
 	to, err := b.build(ctx, l, from)
 	if err != nil {
 		return Landed{}, err
@@ -140,7 +140,7 @@ func (b *bench) build(ctx context.Context, l Landing, from string) (string, erro
 		if err != nil {
 			return "", fmt.Errorf("setting up the merged result: %w", err)
 		}
-		b.Litter = sortedSet(slices.Concat(b.Litter, litter))
+		b.Litter.Untracked = sortedSet(slices.Concat(b.Litter.Untracked, litter))
 	}
 
 	switch l.Strategy {
@@ -189,7 +189,7 @@ func (b *bench) show(ctx context.Context, head, tree string) error {
 	}
 	clean := []string{"clean", "-ffdq"}
 	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
-	for _, path := range b.Litter {
+	for _, path := range b.Litter.Untracked {
 		clean = append(clean, "--exclude=/"+literal.Replace(path))
 	}
 	if err := g.run(ctx, clean...); err != nil || !exists(b.Path, ".gitmodules") {

@@ -113,6 +113,18 @@ func (t Tree) entries() []string {
 	return own
 }
 
+// Relink points the worktree at the repository's git folder, in case that has moved.
+func (t Tree) Relink() error {
+	if condition, _ := t.inspect(); condition != foreign {
+		return nil
+	}
+	entries := t.entries()
+	if info, err := os.Lstat(filepath.Join(t.Path, ".git")); err != nil || !info.Mode().IsRegular() || len(entries) != 1 {
+		return nil
+	}
+	return os.WriteFile(filepath.Join(t.Path, ".git"), []byte("gitdir: "+entries[0]+"\n"), 0o666)
+}
+
 func (t Tree) errForeign() error {
 	return fmt.Errorf("%q is in the way: it is not a worktree of %s. Move it elsewhere, or run `git worktree repair` on it if the repository has moved", t.Path, t.Repo.Root)
 }

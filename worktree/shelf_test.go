@@ -107,7 +107,7 @@ func TestShelvePrivateAndLitter(t *testing.T) {
 	f.sh(f.root, "echo SAME-SECRET > src/.env; echo old > .env")
 	tree := f.card(1, "")
 	tree.Private = must(tree.Include(t.Context(), []string{".env"}))
-	tree.Litter = []string{"deps/", "lock.json"}
+	tree.Litter.Untracked = []string{"deps/", "lock.json"}
 	f.sh(tree.Path, "echo NEW-SECRET > .env; chmod 600 .env; : > .gitignore; echo lock > lock.json")
 	before := f.state(tree.Path)
 	for i := range hugeLitterFiles + 1 {

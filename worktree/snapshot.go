@@ -116,7 +116,8 @@ func (s *snapshot) capture(ctx context.Context, t Tree, gitDir string) (files st
 	if err != nil {
 		return "", err
 	}
-	work, entries := sift(all, t.Private, t.hugeLitter(all))
+	saved := Tree{Private: t.Private, Litter: Litter{Untracked: t.hugeLitter(all)}}
+	work, entries := saved.sift(all)
 	var changed []string
 	for _, c := range work {
 		if c.unstaged != '.' && !isFolder(c.path) {
@@ -186,7 +187,7 @@ func revealIndex(ctx context.Context, g git) (map[string][][]byte, error) {
 }
 
 func (t Tree) hugeLitter(all []change) []string {
-	litter := newPathSet(t.Litter)
+	litter := newPathSet(t.Litter.Untracked)
 	files, bytes := map[string]int{}, map[string]int64{}
 	var huge []string
 	for _, c := range all {

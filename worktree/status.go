@@ -53,13 +53,13 @@ func (g git) changes(ctx context.Context) ([]change, error) {
 
 // sift returns the changes that are the card's work, without litter and
 // private files, and the index entries that would unstage the private ones.
-func sift(all []change, private, litter []string) (work []change, unstage []string) {
-	isPrivate, isLitter := newPathSet(private).covers, newPathSet(litter).covers
+func (t Tree) sift(all []change) (work []change, unstage []string) {
+	isPrivate, isLitter := newPathSet(t.Private).covers, newPathSet(t.Litter.Untracked).covers
 	for _, c := range all {
 		switch {
 		case isPrivate(c.path) && !c.untracked():
 			unstage = append(unstage, c.headEntry+"\t"+c.path)
-		case isPrivate(c.path), c.untracked() && isLitter(c.path):
+		case isPrivate(c.path), c.untracked() && isLitter(c.path), t.onlyRewritten(c):
 		default:
 			work = append(work, c)
 		}
@@ -111,15 +111,6 @@ func (g git) scratchIndex(gitDir string) (scratch git, discard func(), err error
 	return g.withEnv("GIT_INDEX_FILE=" + index).withoutHooks().withConfig("core.splitIndex=false"), discard, nil
 }
 
-// Untracked lists what is neither tracked nor ignored. A folder with no
-// tracked file is one entry, which ends in a slash.
-func (t Tree) Untracked(ctx context.Context) ([]string, error) {
-	if _, err := t.gitDir(); err != nil {
-		return nil, err
-	}
-	return t.git().records(ctx, "ls-files", "-z", "--others", "--exclude-standard", "--directory", "--no-empty-directory")
-}
-
 // Status is how much work a card holds.
 type Status struct {
 	Head        string // the branch's tip
@@ -141,7 +132,7 @@ func (t Tree) Status(ctx context.Context) (Status, error) {
 		if err != nil {
 			return Status{}, err
 		}
-		work, _ := sift(all, t.Private, t.Litter)
+		work, _ := t.sift(all)
 		status.Uncommitted = len(newPathSet(paths(work)))
 	}
 	out, err := g.line(ctx, append(count, "--")...)

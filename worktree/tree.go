@@ -9,15 +9,15 @@ import (
 	"strings"
 )
 
-// Tree is a card's branch and its worktree. Private and Litter hold literal
-// paths from the worktree's root.
+// Tree is a card's branch and its worktree. Private holds literal paths
+// from the worktree's root.
 type Tree struct {
 	Repo    Repo
 	Path    string   // absolute; Path+".copying" and Path+".removing" are used in passing
 	Branch  string   // empty for the bench, which is detached
 	Base    string   // a local branch
 	Private []string // copied files such as .env: never committed, never in a git object
-	Litter  []string // untracked paths that set-up or checks made: not committed or shown in diffs
+	Litter  Litter
 }
 
 func (t Tree) git() git { return newGit(t.Path, t.Repo.Env) }
@@ -34,6 +34,9 @@ func (t Tree) Create(ctx context.Context) error {
 		return t.errForeign()
 	case condition.checkedOut():
 		if err := t.mendBranch(ctx, gitDir); err != nil || condition == whole {
+			return err
+		}
+		if err := t.dropCopiedHooks(ctx); err != nil {
 			return err
 		}
 	default:
@@ -160,6 +163,16 @@ func (t Tree) copyHooks(ctx context.Context) (head string, err error) {
 	}
 	_, err = t.copyFromRoot(ctx, slices.DeleteFunc(files, isFolder))
 	return head, err
+}
+
+// dropCopiedHooks makes way for new copies, since the user may have mended the
+// hook that failed.
+func (t Tree) dropCopiedHooks(ctx context.Context) error {
+	hooks, err := t.git().line(ctx, "rev-parse", "--git-path", "hooks")
+	if err != nil || !filepath.IsLocal(hooks) {
+		return err
+	}
+	return t.git().run(ctx, "clean", "-qfdX", "--", ":(literal)"+hooks)
 }
 
 // isFolder tells git's name for a folder from its name for a file.

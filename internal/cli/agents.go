@@ -43,6 +43,9 @@ func (a *app) finishCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "finish --summary TEXT", Short: "Report that the stage is finished", Args: cobra.NoArgs,
 		RunE: a.run(func(ctx context.Context, _ []string) error {
+			if summary == "" && file == "" {
+				return usageError{errors.New("a report needs --summary TEXT or --report FILE")}
+			}
 			var result board.Report
 			if file != "" {
 				text, err := readText(file)
@@ -63,7 +66,6 @@ func (a *app) finishCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&summary, "summary", "", "what was done, as `TEXT`")
 	cmd.Flags().StringVar(&file, "report", "", "read the report from a JSON `FILE`")
-	cmd.MarkFlagsOneRequired("summary", "report")
 	return cmd
 }
 

@@ -48,9 +48,16 @@ func (a *app) createCommand() *cobra.Command {
 	var bodyFile string
 	var after []string
 	var start bool
-	cmd := &cobra.Command{
+	var cmd *cobra.Command
+	cmd = &cobra.Command{
 		Use: "create TITLE", Short: "Add a card to the queue", Args: cobra.MinimumNArgs(1),
 		RunE: a.run(func(ctx context.Context, args []string) (err error) {
+			if err := errors.Join(either(cmd, "body", "body-file"), either(cmd, "start", "after")); err != nil {
+				return err
+			}
+			if cmd.Flags().Changed("body-file") && bodyFile == "" {
+				return usageError{errors.New("--body-file names no file")}
+			}
 			request.Title = strings.Join(args, " ")
 			if start {
 				request.Column = board.InProgress
@@ -74,8 +81,6 @@ func (a *app) createCommand() *cobra.Command {
 	flags.StringSliceVar(&after, "after", nil, "start only once the card `ID` has merged")
 	flags.StringVar(&request.Workflow, "workflow", "", "use the workflow `NAME`")
 	flags.StringVar(&request.Agent, "agent", "", "use the agent `NAME`")
-	cmd.MarkFlagsMutuallyExclusive("body", "body-file")
-	cmd.MarkFlagsMutuallyExclusive("start", "after")
 	return cmd
 }
 
@@ -163,6 +168,9 @@ func (a *app) waitCommand() *cobra.Command {
 	cmd.Flags().DurationVar(&timeout, "timeout", 0, "give up after this `long`, such as 60s")
 	_ = cmd.RegisterFlagCompletionFunc("column", completeColumn) // the flag is there
 	return a.cardCommand(cmd, func(ctx context.Context, id int, _ []string) (err error) {
+		if timeout < 0 {
+			return usageError{errors.New("--timeout cannot be negative")}
+		}
 		request := api.WaitRequest{Card: id}
 		if columnName != "" {
 			if request.Column, err = parseColumn(columnName); err != nil {

@@ -59,9 +59,15 @@ func newRoot(a *app) *cobra.Command {
 		Long:          "Slipway is a kanban board on which coding agents do the cards.\nWith no command it opens the board for the repository here.",
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		Version:       version(),
-		RunE:          a.run(a.openBoard),
+		Args:          noCommand,
 	}
+	wantsVersion := root.Flags().Bool("version", false, "print the version")
+	root.RunE = a.run(func(ctx context.Context, args []string) error {
+		if *wantsVersion {
+			return a.printVersion(ctx, args)
+		}
+		return a.openBoard(ctx, args)
+	})
 	flags := root.PersistentFlags()
 	flags.StringVarP(&a.dir, "directory", "C", "", "use the repository at `DIR`")
 	flags.BoolVar(&a.json, "json", false, "print JSON")
@@ -96,6 +102,9 @@ func newRoot(a *app) *cobra.Command {
 	}
 	root.SetCompletionCommandGroupID("Set-up:")
 	root.SetHelpCommandGroupID("Set-up:")
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	explainUsage(root)
 	return root
 }
 
@@ -134,20 +143,6 @@ func (a *app) cardCommand(cmd *cobra.Command, do func(ctx context.Context, card 
 		}
 		return do(ctx, card, args[1:])
 	})
-	return cmd
-}
-
-// group is a command that only holds others.
-func group(use, short string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{Use: use + " COMMAND", Short: short, Args: cobra.NoArgs}
-	cmd.RunE = func(*cobra.Command, []string) error {
-		var names []string
-		for _, sub := range commands {
-			names = append(names, sub.Name())
-		}
-		return fmt.Errorf("%s needs one of: %s", use, strings.Join(names, ", "))
-	}
-	cmd.AddCommand(commands...)
 	return cmd
 }
 

@@ -95,14 +95,16 @@ type versionJSON struct {
 func (a *app) versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
-		RunE: a.run(func(context.Context, []string) error {
-			build, err := home.Build()
-			if err != nil {
-				return err
-			}
-			return emit(a, versionJSON{version(), build}, func(w io.Writer, v versionJSON) {
-				fmt.Fprintf(w, "slipway %s (build %s)\n", v.Version, v.Build)
-			})
-		}),
+		RunE: a.run(a.printVersion),
 	}
+}
+
+func (a *app) printVersion(context.Context, []string) error {
+	build, err := home.Build()
+	if err != nil {
+		return err
+	}
+	return emit(a, versionJSON{version(), build}, func(w io.Writer, v versionJSON) {
+		fmt.Fprintf(w, "slipway %s (build %s)\n", v.Version, v.Build)
+	})
 }

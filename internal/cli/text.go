@@ -116,7 +116,7 @@ func writeDetail(w io.Writer, d api.Detail) {
 	var timeline []string
 	for _, e := range d.Timeline {
 		line, _, _ := strings.Cut(e.Text, "\n")
-		timeline = append(timeline, e.Time.Local().Format("Jan _2 15:04:05  ")+strings.Join(strings.Fields(e.Stage+" "+string(e.Kind)+" "+line), " "))
+		timeline = append(timeline, strings.TrimSpace(fmt.Sprintf("%s  %-16s %s", e.Time.Local().Format("Jan _2 15:04:05"), e.Heading(), line)))
 	}
 	section("Timeline", timeline...)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -45,7 +46,10 @@ func (a *app) trashCommand() *cobra.Command {
 				if !a.confirm(fmt.Sprintf("Destroy %s and their saved work for good?", cardList(ids))) {
 					return errors.New("the trash was not emptied: add --yes to destroy its cards and their saved work for good")
 				}
-				cards, err = call(ctx, a, api.EmptyTrash, ids)
+				if cards, err = call(ctx, a, api.EmptyTrash, ids); err != nil {
+					return err
+				}
+				return emit(a, cards, func(w io.Writer, _ []api.Card) { fmt.Fprintf(w, "Destroyed %s.\n", cardList(ids)) })
 			}
 			return a.printCards(cards, err, "The trash is empty.")
 		}),

@@ -32,7 +32,7 @@ func doctor(ctx context.Context, ps *projects, call *api.Call) []api.Diagnosis {
 		return d
 	}
 	p, s := req.project, req.now().settings
-	d.add("project", p.repo.Root, nil)
+	d.add("project", p.repo().Root, nil)
 
 	repo := p.git(ctx)
 	_, err = repo.Tip(ctx, s.base)

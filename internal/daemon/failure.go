@@ -39,7 +39,7 @@ func explain(err error, c *board.Card) *failure {
 	}
 	if conflict, ok := errors.AsType[*worktree.ConflictError](err); ok {
 		return &failure{
-			text:   fmt.Sprintf("conflicts with %s in %s", base, strings.Join(conflict.Files, ", ")),
+			text:   fmt.Sprintf("conflicts with %s in %s\nQueue it again for its agent to resolve that: `slipway move %d queue`", base, strings.Join(conflict.Files, ", "), c.ID),
 			output: fmt.Sprintf("Merge %s into this branch and resolve the conflicts.", base),
 			fault:  board.FaultWork,
 		}
@@ -62,15 +62,15 @@ func explain(err error, c *board.Card) *failure {
 
 // missing explains a worktree or branch that Verify did not find.
 func missing(err error, c *board.Card) error {
-	what := "worktree"
-	if errors.Is(err, worktree.ErrNoBranch) {
-		what = "branch " + c.Workspace.Branch
+	what, fault := "worktree", board.FaultNoWorktree
+	if errors.Is(err, worktree.ErrNoBranch) && strings.Contains(err.Error(), c.Workspace.Branch) {
+		what, fault = "branch "+c.Workspace.Branch, board.FaultNoBranch
 	} else if !errors.Is(err, worktree.ErrNoWorktree) {
 		return err
 	}
 	return &failure{
 		text:  fmt.Sprintf("the card's %s was removed outside Slipway: queue the card again to get a new one", what),
-		fault: board.FaultMissing,
+		fault: fault,
 	}
 }
 

@@ -39,6 +39,20 @@ func (p *project) checkAgent(ctx context.Context, name string) error {
 	return p.now().settings.checkAgent(name, p.env.get(ctx))
 }
 
+// noticeRemoval tells the board if the user has removed the worktree or branch
+// of a card that is about to go on, so that it is made again.
+func (p *project) noticeRemoval(ctx context.Context, card int) error {
+	c, err := p.now().Card(card)
+	if err != nil || !c.Workspace.HasBranch() || !c.Workspace.Used || c.Workspace.Spent || c.Chore() != nil {
+		return err
+	}
+	gone, ok := errors.AsType[*failure](missing(p.tree(ctx, c).Verify(ctx), c))
+	if ok && (gone.fault == board.FaultNoBranch || c.Workspace.State == board.Ready) && c.Note != gone.text {
+		_, err = p.do(board.Removed{Card: card, Fault: gone.fault, Note: gone.text})
+	}
+	return err
+}
+
 // tidy makes a long text safe to store and show.
 func tidy(text string) string { return strings.Trim(plain.Text(text), "\n") }
 
@@ -86,7 +100,9 @@ func move(ctx context.Context, req request, in api.MoveRequest) (api.Card, error
 	switch {
 	case c.Column == in.Column || c.Trashed:
 	case in.Column == board.Queue || in.Column == board.InProgress:
-		err = req.checkAgent(ctx, c.Agent)
+		if err = req.checkAgent(ctx, c.Agent); err == nil {
+			err = req.noticeRemoval(ctx, c.ID)
+		}
 	case in.Column == board.Done && !in.Confirmed:
 		if work := req.unmerged(ctx, c); work != "" {
 			err = api.Errorf(api.CodeUnmerged, "#%d has %s", c.ID, work)
@@ -99,6 +115,9 @@ func move(ctx context.Context, req request, in api.MoveRequest) (api.Card, error
 }
 
 func revise(ctx context.Context, req request, in api.TextRequest) (api.Card, error) {
+	if err := req.noticeRemoval(ctx, in.Card); err != nil {
+		return api.Card{}, err
+	}
 	return req.command(ctx, in.Card, board.Revise{Card: in.Card, Text: tidy(in.Text)})
 }
 
@@ -181,5 +200,5 @@ func emptyTrash(ctx context.Context, req request, shown []int) ([]api.Card, erro
 }
 
 func trust(_ context.Context, req request, fingerprints []string) (api.None, error) {
-	return api.None{}, req.project.trust(fingerprints)
+	return api.None{}, req.trust(fingerprints)
 }

@@ -36,7 +36,7 @@ func commitAll(r *run, tree worktree.Tree) (*proof, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &proof{evidence: board.Evidence{Commit: committed.Head, Files: len(files)}, results: api.CheckResults{Commit: committed.Head}}
+	p := &proof{evidence: board.Evidence{Commit: committed.Head, Files: len(files)}, results: api.CheckResults{Commit: committed.Head, Checks: []api.Check{}}}
 	for _, file := range files {
 		p.evidence.Added += file.Added
 		p.evidence.Removed += file.Removed
@@ -98,7 +98,7 @@ func (p *proof) check(r *run, tree worktree.Tree) error {
 		// New files may be the chat's, and those are work.
 		return err
 	}
-	return errors.Join(err, noteLitter(r, tree, nil))
+	return errors.Join(err, noteLitter(r, tree, worktree.Litter{}))
 }
 
 // inspect finds out whether a card's files still are what was checked.

@@ -125,7 +125,8 @@ func setUpBench(ctx context.Context, sh shell, bench worktree.Tree, stamp string
 		return nil, nil
 	}
 	failed := sh.setUp(bench.Path, stamp)
-	litter, err := litterSince(ctx, bench, bench.Litter)
+	loose, err := bench.Loose(context.WithoutCancel(ctx))
+	litter := loose.Untracked
 	if err == nil && len(litter) > 0 {
 		err = sh.run.project.updateRecord(func(r *store.Project) { r.BenchLitter = slices.Concat(r.BenchLitter, litter) })
 	}

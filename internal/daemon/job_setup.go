@@ -1,11 +1,11 @@
 package daemon
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"slipway/board"
 	"slipway/internal/api"
@@ -29,13 +29,13 @@ func setUp(r *run) error {
 	defer release()
 	pane.Handover()
 
-	// Until a stage has run, nothing untracked is the card's work, not even what
+	// Until a stage has run, nothing uncommitted is the card's work, not even what
 	// an attempt that was cut off left.
-	var before []string
+	var before worktree.Litter
 	w := r.current().Workspace
 	if w.Used {
 		var err error
-		if before, err = tree.Untracked(r.ctx); err != nil {
+		if before, err = tree.Loose(r.ctx); err != nil {
 			return err
 		}
 	}
@@ -103,10 +103,12 @@ func include(r *run, tree worktree.Tree) error {
 	return err
 }
 
-// noteLitter keeps what commands have just made out of the card's commits.
-func noteLitter(r *run, tree worktree.Tree, before []string) error {
-	litter, err := litterSince(r.ctx, tree, slices.Concat(before, tree.Litter))
-	if err != nil || len(litter) == 0 {
+// noteLitter keeps what commands have just done out of the card's commits. It
+// looks even if the run has been stopped, so that half an install is not committed.
+func noteLitter(r *run, tree worktree.Tree, before worktree.Litter) error {
+	after, err := tree.Loose(context.WithoutCancel(r.ctx))
+	litter := board.Litter(after.Since(before))
+	if err != nil || len(litter.Paths()) == 0 {
 		return err
 	}
 	_, err = r.project.do(board.Uncommittable{Card: r.Card, Litter: litter})

@@ -14,9 +14,7 @@ import (
 	"time"
 
 	"slipway/board"
-	"slipway/internal/config"
 	"slipway/store"
-	"slipway/worktree"
 )
 
 // project is one repository's board.
@@ -24,7 +22,7 @@ type project struct {
 	*shared
 	id     string
 	folder string
-	repo   worktree.Repo
+	bare   bool
 	env    *environment
 	panes  *panes
 	// landing holds a token while a card lands.
@@ -60,26 +58,17 @@ type activity struct {
 	count int64
 }
 
-func openProject(s *shared, id string, repo worktree.Repo, env *environment) (*project, error) {
-	record, err := s.store.Project(id)
-	if err != nil {
-		return nil, err
-	}
-	if record.ID == "" {
-		record = store.Project{ID: id, Folder: filepath.Base(repo.Root) + "-" + id[:8]}
-	}
-	p := &project{shared: s, id: id, folder: record.Folder, repo: repo, env: env, record: record, landing: make(chan struct{}, 1)}
+func openProject(s *shared, record store.Project, bare bool, env *environment) (*project, error) {
+	p := &project{shared: s, id: record.ID, folder: record.Folder, bare: bare, env: env, record: record, landing: make(chan struct{}, 1)}
 	p.panes = newPanes(p.cardDir)
 	settings, err := p.readSettings()
 	if err != nil {
 		return nil, err
 	}
-	if record.Root != repo.Root {
-		if err := p.updateRecord(func(r *store.Project) { r.Root = repo.Root }); err != nil {
-			return nil, err
-		}
+	if err := p.settleIn(record); err != nil {
+		return nil, err
 	}
-	state, err := s.store.State(id)
+	state, err := s.store.State(p.id)
 	if err != nil {
 		return nil, err
 	}
@@ -87,19 +76,14 @@ func openProject(s *shared, id string, repo worktree.Repo, env *environment) (*p
 	if _, err := p.do(board.Recovered{}); err != nil {
 		return nil, err
 	}
-	if p.watch, err = config.Watch(s.home.Config, repo.Root, p.reload); err != nil {
-		// Commands and runs read the settings anyway; only the board lags.
-		slog.Error("cannot watch the settings", "project", repo.Root, "error", err)
-	}
+	p.watchSettings()
 	return p, nil
 }
 
 // close waits for a decision that is under way. The daemon's context has ended,
 // so there will be no other.
 func (p *project) close() {
-	if p.watch != nil {
-		p.watch.Close()
-	}
+	p.stopWatching()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.timer != nil {
@@ -178,7 +162,7 @@ func (p *project) insist(ctx context.Context, event board.Event) {
 		if err == nil || errors.Is(err, board.ErrStaleRun) || p.ctx.Err() != nil {
 			return
 		}
-		slog.Error("event refused", "project", p.repo.Root, "event", fmt.Sprintf("%T", event), "error", err)
+		slog.Error("event refused", "project", p.repo().Root, "event", fmt.Sprintf("%T", event), "error", err)
 		if !errors.Is(err, errNotSaved) {
 			return
 		}

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"sync"
 
-	"slipway/internal/home"
 	"slipway/internal/proc"
+	"slipway/store"
 	"slipway/worktree"
 )
 
@@ -26,10 +26,10 @@ type projects struct {
 	byDir   map[string]knownDir
 }
 
-// knownDir saves asking git about a folder again while its .git is the same.
+// knownDir saves asking git about a folder again while nothing has moved.
 type knownDir struct {
-	project *project
-	git     os.FileInfo
+	project        *project
+	git, commonDir string
 }
 
 func newProjects(s *shared, from starter) *projects {
@@ -43,7 +43,8 @@ func (ps *projects) find(ctx context.Context, dir string, env proc.Env, byPerson
 	ps.mu.Lock()
 	known, ok := ps.byDir[dir]
 	ps.mu.Unlock()
-	if ok && os.SameFile(known.git, git) {
+	if ok && git != "" && git == known.git && ps.tagOf(known.commonDir) == known.project.id &&
+		known.commonDir == known.project.repo().CommonDir {
 		return known.project, nil
 	}
 	repo, err := worktree.Open(ctx, dir, env)
@@ -60,56 +61,60 @@ func (ps *projects) find(ctx context.Context, dir string, env proc.Env, byPerson
 	}
 	ps.mu.Lock()
 	defer ps.mu.Unlock()
-	ps.byDir[dir] = knownDir{p, git}
+	ps.byDir[dir] = knownDir{p, git, repo.CommonDir}
 	return p, nil
 }
 
-// nearestGit returns the .git that git would find from dir, or nil.
-func nearestGit(dir string) os.FileInfo {
-	if _, err := os.Stat(dir); err != nil {
-		return nil
-	}
-	for {
-		if info, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return info
+// nearestGit returns the folder in which git would find .git from dir, or "".
+func nearestGit(dir string) string {
+	dir, err := filepath.EvalSymlinks(dir)
+	for ; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir
 		}
-		if dir == filepath.Dir(dir) {
-			return nil
-		}
-		dir = filepath.Dir(dir)
 	}
+	return ""
 }
 
 func (ps *projects) open(repo worktree.Repo, env *environment) (*project, error) {
-	id := home.Digest(ps.home.State + "\x00" + repo.CommonDir)
 	ps.opening.Lock()
 	defer ps.opening.Unlock()
-	ps.mu.Lock()
-	p := ps.byID[id]
-	ps.mu.Unlock()
-	if p != nil {
-		return p, nil
-	}
 	if err := ps.ctx.Err(); err != nil {
 		return nil, err
 	}
-	p, err := openProject(ps.shared, id, repo, env)
+	record, err := ps.recordOf(repo)
 	if err != nil {
 		return nil, err
 	}
 	ps.mu.Lock()
+	p := ps.byID[record.ID]
+	ps.mu.Unlock()
+	switch {
+	case p == nil:
+		if p, err = openProject(ps.shared, record, repo.Bare, env); err != nil {
+			return nil, err
+		}
+	case p.repo().Root != repo.Root || ps.tagOf(repo.CommonDir) != p.id:
+		if err := p.settleIn(record); err != nil {
+			return nil, err
+		}
+		p.watchSettings()
+		p.reload()
+	}
+	ps.mu.Lock()
 	defer ps.mu.Unlock()
-	ps.byID[id] = p
+	ps.byID[p.id] = p
 	return p, nil
 }
 
 // recover opens each project whose cards were running, which resumes them. One
 // that cannot be opened resumes with the first command that can open it.
 func (ps *projects) recover() {
-	unfinished, err := ps.store.Unfinished()
+	unfinished, err := ps.store.Projects()
 	if err != nil {
 		slog.Error("cannot look for cards to resume", "error", err)
 	}
+	unfinished = slices.DeleteFunc(unfinished, func(p store.Project) bool { return !p.Unfinished })
 	if len(unfinished) == 0 {
 		return
 	}

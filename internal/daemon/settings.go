@@ -38,7 +38,7 @@ type settings struct {
 }
 
 func (p *project) readSettings() (*settings, error) {
-	loaded, err := config.Load(p.home.Config, p.repo.Root)
+	loaded, err := config.Load(p.home.Config, p.repo().Root)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +94,29 @@ func (p *project) reload() {
 		return
 	}
 	if _, err := p.decide(board.Tick{}, next); err != nil && p.ctx.Err() == nil {
-		slog.Error("cannot apply the settings", "project", p.repo.Root, "error", err)
+		slog.Error("cannot apply the settings", "project", p.repo().Root, "error", err)
+	}
+}
+
+func (p *project) watchSettings() {
+	p.stopWatching()
+	watch, err := config.Watch(p.home.Config, p.repo().Root, p.reload)
+	if err != nil {
+		// Commands read the settings anyway; only the board lags.
+		slog.Error("cannot watch the settings", "project", p.repo().Root, "error", err)
+		return
+	}
+	p.loading.Lock()
+	defer p.loading.Unlock()
+	p.watch = watch
+}
+
+func (p *project) stopWatching() {
+	p.loading.Lock()
+	defer p.loading.Unlock()
+	if p.watch != nil {
+		p.watch.Close()
+		p.watch = nil
 	}
 }
 

@@ -1,19 +1,16 @@
 package daemon
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"slipway/board"
 	"slipway/internal/api"
 	"slipway/internal/checks"
 	"slipway/internal/plain"
-	"slipway/worktree"
 )
 
 // shell runs a project's own commands for a run, with their output on a pane.
@@ -83,18 +80,11 @@ func (sh shell) setUp(dir, stamp string) error {
 func (sh shell) check(dir string) ([]api.Check, board.Verdict, error) {
 	s := sh.run.settings
 	if len(s.Checks) == 0 {
-		return nil, board.NoChecks, nil
+		return []api.Check{}, board.NoChecks, nil
 	}
 	results, err := sh.script(dir, s.Checks, s.CheckTimeout, "the check")
 	if err != nil {
 		return results, board.ChecksFailed, err
 	}
 	return results, board.ChecksPassed, nil
-}
-
-// litterSince lists the untracked paths that were not there before. It looks
-// even if the run has been stopped, so that half an install is not committed.
-func litterSince(ctx context.Context, tree worktree.Tree, before []string) ([]string, error) {
-	after, err := tree.Untracked(context.WithoutCancel(ctx))
-	return slices.DeleteFunc(after, func(path string) bool { return slices.Contains(before, path) }), err
 }

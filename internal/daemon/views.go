@@ -75,7 +75,7 @@ func (p *project) header(s *snapshot) api.Project {
 	set := s.settings
 	agent := set.agentName("")
 	header := api.Project{
-		Name: plain.Line(filepath.Base(p.repo.Root)), Root: plain.Visible(p.repo.Root), Base: plain.Line(set.base),
+		Name: plain.Line(filepath.Base(p.repo().Root)), Root: plain.Visible(p.repo().Root), Base: plain.Line(set.base),
 		Agent: plain.Line(agent), Scripted: set.Agents[agent].Script != "",
 		Running: s.Running(time.Now()), MaxRunning: set.MaxRunning, Counts: map[board.Column]int{},
 		Untrusted: set.untrusted, Problem: set.problem(), DetachKeys: set.DetachKeys,
@@ -109,7 +109,7 @@ func (p *project) detail(ctx context.Context, s *snapshot, c *board.Card) (api.D
 		return d, err
 	}
 	if w.HasWorktree() {
-		for _, path := range w.Litter {
+		for _, path := range w.Litter.Paths() {
 			d.LeftOut = append(d.LeftOut, plain.Line(path))
 		}
 	}

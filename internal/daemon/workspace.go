@@ -21,7 +21,7 @@ import (
 // git returns the repository, to be run as checks are, since its hooks are the
 // project's code.
 func (p *project) git(ctx context.Context) worktree.Repo {
-	repo := p.repo
+	repo := p.repo()
 	repo.Env = p.env.get(ctx).ForChecks().With(proc.MarkVar + "=" + home.MarkPrefix(p.home.Socket) + "git")
 	return repo
 }
@@ -31,7 +31,7 @@ func (p *project) tree(ctx context.Context, c *board.Card) worktree.Tree {
 	w := c.Workspace
 	return worktree.Tree{
 		Repo: p.git(ctx), Path: p.worktreeOf(c.ID),
-		Branch: w.Branch, Base: w.Base, Private: w.Private, Litter: w.Litter,
+		Branch: w.Branch, Base: w.Base, Private: w.Private, Litter: worktree.Litter(w.Litter),
 	}
 }
 

@@ -1,0 +1,84 @@
+package daemon
+
+import (
+	"crypto/rand"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"slipway/internal/home"
+	"slipway/store"
+	"slipway/worktree"
+)
+
+// A project is known by a tag: its ID, in a small file in the repository's git
+// folder. So a board follows its repository when that is moved, and trust does
+// not pass to another repository that takes its place.
+
+func (s *shared) tagFile(commonDir string) string {
+	return filepath.Join(commonDir, "slipway-"+home.Digest(s.home.State))
+}
+
+func (s *shared) tagOf(commonDir string) string {
+	tag, _ := os.ReadFile(s.tagFile(commonDir))
+	return string(tag)
+}
+
+// recordOf returns a repository's stored project, or a new one, placed where the
+// repository is now.
+func (s *shared) recordOf(repo worktree.Repo) (store.Project, error) {
+	known, err := s.store.Projects()
+	if err != nil {
+		return store.Project{}, err
+	}
+	tag := s.tagOf(repo.CommonDir)
+	tagged := slices.IndexFunc(known, func(p store.Project) bool {
+		// If the original is still there, this is a copy of it.
+		return p.ID == tag && (p.CommonDir == repo.CommonDir || s.tagOf(p.CommonDir) != tag)
+	})
+	here := slices.IndexFunc(known, func(p store.Project) bool { return p.CommonDir == repo.CommonDir })
+	var record store.Project
+	switch {
+	case tagged >= 0:
+		record = known[tagged]
+	case here >= 0:
+		// Most likely a new clone of the same project, so the cards stay.
+		record = known[here]
+		record.Trusted, record.Base = nil, ""
+	default:
+		record.ID = strings.ToLower(rand.Text()[:12])
+		record.Folder = filepath.Base(repo.Root) + "-" + record.ID[:6]
+	}
+	record.Root, record.CommonDir = repo.Root, repo.CommonDir
+	return record, nil
+}
+
+// settleIn stores where the repository is, and tags it.
+func (p *project) settleIn(record store.Project) error {
+	err := p.updateRecord(func(r *store.Project) {
+		r.Root, r.CommonDir, r.Trusted = record.Root, record.CommonDir, record.Trusted
+	})
+	if err != nil {
+		return err
+	}
+	if p.tagOf(record.CommonDir) != p.id {
+		if err := os.WriteFile(p.tagFile(record.CommonDir), []byte(p.id), 0o666); err != nil {
+			slog.Warn("cannot tag the repository, so its trust will not last", "error", err)
+		}
+	}
+	// Each worktree holds the path of the git folder.
+	folders, _ := os.ReadDir(p.worktreePath(""))
+	for _, folder := range folders {
+		if err := (worktree.Tree{Repo: p.repo(), Path: p.worktreePath(folder.Name())}).Relink(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *project) repo() worktree.Repo {
+	record := p.stored()
+	return worktree.Repo{Root: record.Root, CommonDir: record.CommonDir, Bare: p.bare}
+}
