@@ -5,12 +5,6 @@ import (
 	"time"
 )
 
-func projectWithIdeas(b *bench, n int) *project {
-	p := newProject(b)
-	p.addIdeas(n)
-	return p
-}
-
 // timeLaunch ends when the five cards at the top of Ideas are on the screen.
 func (p *project) timeLaunch() time.Duration {
 	// What the last board left the daemon to do is not this one's.

@@ -33,6 +33,8 @@ const titlePrefix = "Task-"
 // title is the title of a card. None is a part of another.
 func title(card int) string { return fmt.Sprintf("%s%05d", titlePrefix, card) }
 
+func body() string { return strings.Repeat("Export the orders, and keep their filters. ", 10) }
+
 // selected reports whether a card is in the panel's heading as well as in its column.
 func selected(card int) func(screen string) bool {
 	return func(screen string) bool { return strings.Count(screen, title(card)) > 1 }
@@ -49,22 +51,15 @@ func (p *project) addAgent(command []string) (name string) {
 	return name
 }
 
-// addCard goes through the API, which is quicker than a command for each card.
 func (p *project) addCard(column board.Column, agent string) int {
 	if p.cards++; p.cards == 1 {
 		p.startDaemon()
 	}
 	card, err := api.Create.Call(context.Background(), p.Client(), api.CreateRequest{
-		Title: title(p.cards), Body: strings.Repeat("Export the orders, and keep their filters. ", 10), Column: column, Agent: agent,
+		Title: title(p.cards), Body: body(), Column: column, Agent: agent,
 	})
 	p.b.must(err)
 	return card.ID
-}
-
-func (p *project) addIdeas(n int) {
-	for range n {
-		p.addCard(board.Ideas, "")
-	}
 }
 
 // startDaemon also gives new panes the size that they have in tmux.
