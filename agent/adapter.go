@@ -6,6 +6,7 @@ package agent
 import (
 	"context"
 	"strings"
+	"time"
 
 	"slipway/internal/proc"
 )
@@ -34,6 +35,13 @@ type Launch struct {
 	ReadOnly      bool
 	// Checks are the shell commands that the agent may run without asking.
 	Checks []string
+	// Allow holds more permission rules, in Claude Code's form. A read-only
+	// stage gets none that would let it write.
+	Allow []string
+	// Readable are folders outside the worktree that it may read without asking.
+	Readable []string
+	// Rebrief is told to the model again after compaction or /clear.
+	Rebrief string
 	// Slipway is the binary that hooks and the MCP server run.
 	Slipway string
 	// Scratch is an existing private folder outside the worktree.
@@ -65,8 +73,17 @@ type Driver interface {
 	// Turns reports whether the agent yields events at all. If not, its stage
 	// ends as soon as it reports, and it has no conversation to resume.
 	Turns() bool
-	// Hook reads one call of `slipway hook` by the agent.
-	Hook(call HookCall) ([]Event, error)
+	// Confined reports whether Launch.ReadOnly is enforced.
+	Confined() bool
+	// Hook reads one call of `slipway hook` by the agent. The Reply is nil if
+	// the hook prints nothing, and is called after the events are applied.
+	Hook(call HookCall) ([]Event, Reply, error)
+	// Decide answers the pending Request. It fails with ErrNotPending if that
+	// is no longer the one on screen.
+	Decide(d Decision) ([]Event, error)
+	// Note gives the model context, once, with a later hook's reply. It neither
+	// wakes the model nor touches the pane. An agent without hooks drops it.
+	Note(text string)
 	// Status reads the payload of an OSC 7501 record in the agent's output.
 	Status(record string) []Event
 	// Send delivers a message exactly once, or returns why it could not. It
@@ -79,6 +96,9 @@ type HookCall struct {
 	Input []byte
 	Env   proc.Env
 }
+
+// Reply returns what a hook prints. It may wait for a Decision, until ctx ends.
+type Reply func(ctx context.Context) []byte
 
 // Message is text for a running agent.
 type Message struct {
@@ -93,11 +113,28 @@ type Event struct {
 	// Conversation is set whenever the agent names one that can be resumed.
 	Conversation string
 	// Text is one line for the card: the tool in use, or why the agent stopped.
+	// On TurnEnded it is the agent's last message, whole.
 	Text string
 	// ByUser is set on a Prompted event that neither the launch's prompt nor a
 	// reminder caused.
 	ByUser bool
+	// Request is set on a Blocked event that the board can answer. It stands
+	// until an event that is not Blocked, or one with another Request.
+	Request *Request
+	// Cause and ResetAt are set on TurnFailed, if they are known.
+	Cause   Cause
+	ResetAt time.Time
 }
+
+// Cause says why the provider refused a turn.
+type Cause string
+
+const (
+	// CauseLimit: a rate or usage limit, which passes by itself.
+	CauseLimit Cause = "limit"
+	// CauseLogin: the login or the billing, which the user has to mend.
+	CauseLogin Cause = "login"
+)
 
 // EventKind says what an Event means.
 type EventKind string

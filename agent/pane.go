@@ -2,6 +2,7 @@ package agent
 
 import (
 	"bytes"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -23,6 +24,7 @@ type Pane struct {
 	term     *term.Terminal
 	session  *Session
 	watchers []*Watcher
+	secrets  secrets
 	// syncSince is when the open block of synchronized output began, if any.
 	syncSince time.Time
 }
@@ -143,7 +145,15 @@ func (p *Pane) Size() (cols, rows int) {
 func (p *Pane) Text() string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.term.Text()
+	if p.secrets == nil {
+		return p.term.Text()
+	}
+	_, rows := p.term.Size()
+	lines := p.rows(0, rows)
+	for y, line := range lines {
+		lines[y] = strings.TrimRight(escapeless(line), " ")
+	}
+	return strings.TrimRight(strings.Join(lines, "\n"), "\n")
 }
 
 // Session returns the live session, or nil.

@@ -34,11 +34,7 @@ func (p *Pane) saved() savedPane {
 	cursor := p.term.Cursor()
 	s := savedPane{Version: savedVersion, CursorX: cursor.X, CursorY: cursor.Y}
 	s.Cols, s.Rows = p.term.Size()
-	var row []byte
-	for y := -min(p.term.History(), savedScrollback); y < s.Rows; y++ {
-		row = p.term.AppendRow(row[:0], y)
-		s.Lines = append(s.Lines, string(row))
-	}
+	s.Lines = p.rows(-min(p.term.History(), savedScrollback), s.Rows)
 	return s
 }
 

@@ -170,15 +170,23 @@ func (w *Watcher) render() *Frame {
 	if whole {
 		w.shown = make([]shownRow, f.Rows)
 	}
+	var masked []string
+	if w.pane.secrets != nil {
+		masked = w.pane.rows(-f.Scrolled, f.Rows-f.Scrolled)
+	}
 	for y := range w.shown {
 		row := &w.shown[y]
-		version := t.RowVersion(y - f.Scrolled)
-		if !whole && version == row.version {
+		switch version := t.RowVersion(y - f.Scrolled); {
+		case masked != nil:
+			// What is hidden in a row depends on its neighbours too.
+			w.buf = append(w.buf[:0], masked[y]...)
+		case whole || version != row.version:
+			row.version, w.buf = version, t.AppendRow(w.buf[:0], y-f.Scrolled)
+		default:
 			continue
 		}
-		row.version = version
 		// Programs often repaint a row with what it held.
-		if w.buf = t.AppendRow(w.buf[:0], y-f.Scrolled); whole || string(w.buf) != row.text {
+		if whole || string(w.buf) != row.text {
 			row.text = string(w.buf)
 			f.Changed = append(f.Changed, Row{Y: y, Text: row.text})
 		}

@@ -88,10 +88,14 @@ type driver struct {
 func (d *driver) Command() ([]string, proc.Env) { return d.argv, d.env }
 func (*driver) Turns() bool                     { return true }
 
-func (d *driver) Hook(call agent.HookCall) ([]agent.Event, error) {
+func (*driver) Confined() bool                               { return true }
+func (*driver) Note(string)                                  {}
+func (*driver) Decide(agent.Decision) ([]agent.Event, error) { return nil, agent.ErrNotPending }
+
+func (d *driver) Hook(call agent.HookCall) ([]agent.Event, agent.Reply, error) {
 	h, err := parseHook(call.Input)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	d.mu.Lock()
 	defer d.unlockAndWake()
@@ -100,7 +104,7 @@ func (d *driver) Hook(call agent.HookCall) ([]agent.Event, error) {
 		d.inbox.socket = socket
 	}
 	isReminder := h.Event == userPromptSubmit && d.inbox.arrived(h.Prompt)
-	return d.turn.hook(h, isReminder), nil
+	return d.turn.hook(h, isReminder), nil, nil
 }
 
 func (d *driver) Status(payload string) []agent.Event {

@@ -71,7 +71,7 @@ func feed(t *testing.T, d *driver, signal string) []agent.Event {
 	if strings.HasPrefix(signal, "state=") {
 		return d.Status(signal)
 	}
-	events, err := d.Hook(agent.HookCall{Input: []byte(signal)})
+	events, _, err := d.Hook(agent.HookCall{Input: []byte(signal)})
 	if err != nil {
 		t.Fatal(err)
 	}

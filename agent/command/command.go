@@ -3,6 +3,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,8 +13,11 @@ import (
 	"slipway/internal/proc"
 )
 
-// Adapter runs Command, with {prompt} and {prompt_file} replaced inside its
-// arguments. No shell is involved.
+// defaultEffort keeps an argument such as --effort={effort} from being empty.
+const defaultEffort = "medium"
+
+// Adapter runs Command, with {prompt}, {prompt_file} and {effort} replaced
+// inside its arguments. No shell is involved.
 type Adapter struct {
 	Command []string
 }
@@ -34,7 +38,7 @@ func (a Adapter) Prepare(l agent.Launch) (agent.Driver, error) {
 	if err != nil {
 		return nil, err
 	}
-	fill := strings.NewReplacer("{prompt}", l.PromptArgument(), "{prompt_file}", l.PromptFile)
+	fill := strings.NewReplacer("{prompt}", l.PromptArgument(), "{prompt_file}", l.PromptFile, "{effort}", cmp.Or(l.Effort, defaultEffort))
 	argv := []string{program}
 	for _, arg := range a.Command[1:] {
 		argv = append(argv, fill.Replace(arg))
@@ -47,10 +51,15 @@ type driver struct {
 	env  proc.Env
 }
 
-func (d driver) Command() ([]string, proc.Env)            { return d.argv, d.env }
-func (driver) Turns() bool                                { return false }
-func (driver) Hook(agent.HookCall) ([]agent.Event, error) { return nil, nil }
-func (driver) Status(string) []agent.Event                { return nil }
+func (d driver) Command() ([]string, proc.Env) { return d.argv, d.env }
+func (driver) Turns() bool                     { return false }
+func (driver) Confined() bool                  { return false }
+func (driver) Note(string)                     {}
+func (driver) Status(string) []agent.Event     { return nil }
+
+func (driver) Hook(agent.HookCall) ([]agent.Event, agent.Reply, error) { return nil, nil, nil }
+
+func (driver) Decide(agent.Decision) ([]agent.Event, error) { return nil, agent.ErrNotPending }
 
 func (driver) Send(_ context.Context, s *agent.Session, m agent.Message) error {
 	return s.Submit(m.Text)

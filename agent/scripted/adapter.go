@@ -76,13 +76,17 @@ func (d *driver) Command() ([]string, proc.Env) { return d.argv, d.env }
 func (*driver) Turns() bool                     { return true }
 func (*driver) Status(string) []agent.Event     { return nil }
 
-func (d *driver) Hook(call agent.HookCall) ([]agent.Event, error) {
+func (*driver) Confined() bool                               { return true }
+func (*driver) Note(string)                                  {}
+func (*driver) Decide(agent.Decision) ([]agent.Event, error) { return nil, agent.ErrNotPending }
+
+func (d *driver) Hook(call agent.HookCall) ([]agent.Event, agent.Reply, error) {
 	var event agent.Event
 	if err := json.Unmarshal(call.Input, &event); err != nil {
-		return nil, fmt.Errorf("unreadable hook input: %w", err)
+		return nil, nil, fmt.Errorf("unreadable hook input: %w", err)
 	}
 	d.markStarted()
-	return []agent.Event{event}, nil
+	return []agent.Event{event}, nil, nil
 }
 
 // Send goes through the agent's inbox, and so past any draft.

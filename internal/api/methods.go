@@ -52,7 +52,7 @@ var (
 var (
 	Finish = Method[board.Report, None]{"finish"}
 	Ask    = Method[AskRequest, None]{"ask"}
-	Hook   = Method[[]byte, None]{"hook"}
+	Hook   = Method[[]byte, []byte]{"hook"}
 )
 
 // The daemon itself. A daemon of any build answers DaemonStatus and DaemonStop.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -92,28 +91,4 @@ func (a *app) mcpCommand() *cobra.Command {
 			return mcp.Serve(ctx, c, version())
 		}),
 	}
-}
-
-// runHook passes a hook's input to the daemon. It never exits with 2, which
-// would make Claude Code block what it was doing.
-func runHook() (status int) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			fmt.Fprintln(os.Stderr, "slipway hook:", cause)
-			status = exitFailed
-		}
-	}()
-	input, err := io.ReadAll(os.Stdin)
-	var c *api.Client
-	if err == nil {
-		c, err = new(app).runningClient()
-	}
-	if err == nil {
-		_, err = api.Hook.Call(context.Background(), c, input)
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "slipway hook:", err)
-		return exitFailed
-	}
-	return 0
 }

@@ -36,14 +36,23 @@ func (r *run) report(ctx context.Context, event board.Reported) error {
 	return err
 }
 
-func hook(ctx context.Context, req request, input []byte) (api.None, error) {
+func hook(ctx context.Context, req request, input []byte) ([]byte, error) {
 	driver, err := req.run.driver(ctx)
 	if err != nil {
-		return api.None{}, err
+		return nil, err
 	}
-	return api.None{}, req.run.hear(func() ([]agent.Event, error) {
-		return driver.Hook(agent.HookCall{Input: input, Env: req.env})
+	var reply agent.Reply
+	err = req.run.hear(func() (events []agent.Event, err error) {
+		events, reply, err = driver.Hook(agent.HookCall{Input: input, Env: req.env})
+		return events, err
 	})
+	if err != nil || reply == nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(req.run.ctx, cancel)()
+	return reply(ctx), nil
 }
 
 // driver returns the driver of the agent that is calling.

@@ -168,7 +168,7 @@ func (r *run) read(c call) []agent.Event {
 	if c.Hook == nil {
 		return []agent.Event{{Kind: reported, Text: c.Report}}
 	}
-	events, err := r.driver.Hook(*c.Hook)
+	events, _, err := r.driver.Hook(*c.Hook)
 	if err != nil {
 		return []agent.Event{{Kind: "error", Text: err.Error()}}
 	}

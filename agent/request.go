@@ -1,0 +1,35 @@
+package agent
+
+import "errors"
+
+// ErrNotPending refuses a Decision that comes too late.
+var ErrNotPending = errors.New("the agent no longer waits for that answer")
+
+// Request is a permission prompt, or a question of the agent's own.
+type Request struct {
+	ID   string
+	Tool string
+	// Detail is the whole command, or the path and the change. It is never cut.
+	Detail string
+	// Rules are what "always" would allow, and empty if that cannot be offered.
+	Rules     []string
+	Questions []Question
+}
+
+// Question is one that the agent asks with a tool of its own.
+type Question struct {
+	Text    string
+	Options []string
+	// Multiple lets an answer name several options, with ", " between them.
+	Multiple bool
+}
+
+// Decision answers the Request with the same ID.
+type Decision struct {
+	ID            string
+	Allow, Always bool
+	// Reason tells the model why it was denied.
+	Reason string
+	// Answers has one text for each of the Questions. Giving them allows the request.
+	Answers []string
+}
