@@ -49,10 +49,10 @@ type Card struct {
 	Feedback []Feedback `json:"feedback,omitempty"`
 	// Failure is the last one that no agent has been told of.
 	Failure string `json:"failure,omitempty"`
-	// Chatted says that a chat may have changed files since the checks.
-	Chatted  bool     `json:"chatted,omitempty"`
-	Evidence Evidence `json:"evidence,omitzero"`
-	Approval Approval `json:"approval,omitzero"`
+	// Unchecked says that the files may have changed since the checks.
+	Unchecked bool     `json:"unchecked,omitempty"`
+	Evidence  Evidence `json:"evidence,omitzero"`
+	Approval  Approval `json:"approval,omitzero"`
 	// Landed is the base's move that took in the card's work.
 	Landed Range `json:"landed,omitzero"`
 }
@@ -98,6 +98,10 @@ type Feedback struct {
 	// From is the stage that failed, if one did.
 	From string `json:"from,omitempty"`
 	Text string `json:"text,omitempty"`
+	// Run is the last one that was started with it, and Heard says that an agent
+	// got as far as reading it.
+	Run   int  `json:"run,omitempty"`
+	Heard bool `json:"heard,omitempty"`
 }
 
 // FeedbackKind says where feedback came from.
@@ -138,6 +142,8 @@ type Approval struct {
 	// Stage and Waiting are where the card goes back to if it does not land.
 	Stage   string `json:"stage,omitempty"`
 	Waiting Reason `json:"waiting,omitempty"`
+	// Head is the commit that is approved, once what was uncommitted is in it.
+	Head string `json:"head,omitempty"`
 	// Moving is set from just before the base moves.
 	Moving Range `json:"moving,omitzero"`
 }

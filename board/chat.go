@@ -71,7 +71,7 @@ func (d *decision) toChat(c *Card, run *Run) {
 // chatBegan deals with a turn outside any stage.
 func (d *decision) chatBegan(c *Card, run *Run) {
 	if !d.takeUpStage(c, run) {
-		c.Chatted = true
+		c.Unchecked = true
 		// Their result would be of files that are about to change.
 		c.stop(func(r Run) bool { return r.Job == JobChecks || r.Job == JobInspect })
 	}
@@ -87,13 +87,6 @@ func (d *decision) takeUpStage(c *Card, run *Run) bool {
 	d.release(c)
 	c.Column, c.Since = InProgress, d.now
 	run.Job, run.Stage, run.ByUser = JobAgent, stage.Name, true
-	// It has heard only what came before it stopped.
-	run.Heard = 0
-	for i, f := range c.Feedback {
-		if f.Kind == WasInterrupted {
-			run.Heard = i + 1
-		}
-	}
 	d.log(c, EntryStarted, stage.Name, "from the chat")
 	return true
 }
@@ -104,18 +97,18 @@ func (d *decision) reportedInChat(c *Card, report *Report) error {
 		return errors.New("no stage is running: the user is in this conversation, so ask them here")
 	}
 	d.write(c, Summary, report.Summary)
-	c.Chatted = true
+	c.Unchecked = true
 	return nil
 }
 
 // uninspected reports whether a chat may have changed what the user is to review.
 func (c *Card) uninspected() bool {
-	return c.Chatted && c.Column == HumanReview && !c.Trashed && c.Workspace.HasWorktree()
+	return c.Unchecked && c.Column == HumanReview && !c.Trashed && c.Workspace.HasWorktree()
 }
 
 // inspected runs the checks again if a chat changed a waiting card's files.
 func (d *decision) inspected(c *Card, changed bool) {
-	c.Chatted = false
+	c.Unchecked = false
 	w := d.workflow(c)
 	checks := w.first(JobChecks)
 	if !changed || checks < 0 || w.index(c.Stage) < checks {

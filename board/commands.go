@@ -177,7 +177,7 @@ func (e Revise) apply(d *decision) error {
 	if err := checkText("request for changes", e.Text); err != nil {
 		return err
 	}
-	if c.runOf(JobAgent) == nil {
+	if agent := c.runOf(JobAgent); agent == nil || agent.Turn == Idle {
 		d.interrupt(c, func(r Run) bool { return r.Job != JobChat && !r.Job.IsChore() })
 	}
 	d.withdrawApproval(c)
@@ -206,10 +206,26 @@ func (e Answer) apply(d *decision) error {
 	if err := checkText("answer", e.Text); err != nil {
 		return err
 	}
+	if slices.Equal(c.Options, []string{startAnyway, backToIdeas}) {
+		return d.answerAbandoned(c, e.Text)
+	}
 	d.tell(c, Feedback{Kind: Answered, For: c.Stage, Text: "Question: " + c.Note + "\n\nAnswer: " + e.Text})
 	d.log(c, EntryReplied, c.Stage, e.Text)
 	d.resume(c)
 	return nil
+}
+
+// answerAbandoned acts on the answer to Slipway's own question about a card that
+// will never merge.
+func (d *decision) answerAbandoned(c *Card, answer string) error {
+	switch word, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(answer)), " "); strings.TrimRight(word, ",.!") {
+	case "y", "yes":
+		d.resume(c)
+		return nil
+	case "n", "no":
+		return Move{Card: c.ID, Column: Ideas}.apply(d)
+	}
+	return errors.New("answer yes to start the card anyway, or no to put it in Ideas")
 }
 
 // Approve lets a card past a gate other than the last review, which takes Merge.
@@ -231,17 +247,22 @@ func (e Approve) apply(d *decision) error {
 
 // resume sends on a card that a person has dealt with, ahead of the queue.
 func (d *decision) resume(c *Card) {
+	d.stopAwaiting(c)
 	d.release(c)
 	if c.Column != InProgress {
 		d.put(c, Queue, Place{Top: true})
 	}
 }
 
-// release ends a card's wait, and gives it all its rounds again.
-func (d *decision) release(c *Card) {
+// stopAwaiting drops the cards that will never merge, once the user has been asked.
+func (d *decision) stopAwaiting(c *Card) {
 	if c.Waiting == ReasonQuestion {
 		c.After = slices.DeleteFunc(c.After, d.abandoned)
 	}
+}
+
+// release ends a card's wait, and gives it all its rounds again.
+func (d *decision) release(c *Card) {
 	c.Waiting, c.Note, c.Options = "", "", nil
 	c.Progress.Rounds = nil
 	c.Workspace.Stuck = false

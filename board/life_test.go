@@ -33,7 +33,7 @@ func TestFailedChecksGoBackForLimitedRounds(t *testing.T) {
 		b.finish(id, "build", Report{})
 		b.check(id, "it broke")
 		b.is(id, InProgress, "", JobAgent)
-		equal(t, b.card(id).Feedback, []Feedback{{Kind: StageFailed, For: "build", From: "checks", Text: "it broke\n\nthe output"}})
+		equal(t, b.card(id).Feedback, []Feedback{{Kind: StageFailed, For: "build", From: "checks", Text: "it broke\n\nthe output", Run: b.ref(id, "agent").Run}})
 	}
 	b.finish(id, "build", Report{})
 	b.check(id, "it broke")
@@ -67,7 +67,7 @@ func TestSilenceIsNeverSuccess(t *testing.T) {
 		"one silent turn":        {func(b *table, r RunRef) { b.signal(r, SignalEnded) }, InProgress, ""},
 		"two silent turns":       {func(b *table, r RunRef) { b.signal(r, SignalEnded, SignalPrompted, SignalEnded) }, HumanReview, ReasonFailed},
 		"an unanswered reminder": {func(b *table, r RunRef) { b.signal(r, SignalEnded); b.pass(time.Hour) }, HumanReview, ReasonFailed},
-		"a background task":      {func(b *table, r RunRef) { b.signal(r, SignalPaused); b.pass(time.Hour) }, InProgress, ""},
+		"a background task":      {func(b *table, r RunRef) { b.signal(r, SignalPaused); b.pass(time.Minute) }, InProgress, ""},
 		"a clean exit":           {func(b *table, r RunRef) { b.do(Exited{RunRef: r}) }, HumanReview, ReasonFailed},
 		"a refused turn":         {func(b *table, r RunRef) { b.signal(r, SignalFailed) }, HumanReview, ReasonFailed},
 		"an empty report": {func(b *table, r RunRef) {
@@ -218,7 +218,7 @@ func TestMoveIsNeverAnApproval(t *testing.T) {
 	b.do(Merge{Card: id})
 	b.do(Move{Card: id, Column: HumanReview})
 	b.do(Move{Card: id, Column: InProgress})
-	b.is(id, HumanReview, ReasonReady)
+	b.is(id, HumanReview, ReasonReady, JobInspect)
 }
 
 func TestRefusedLanding(t *testing.T) {
@@ -308,4 +308,45 @@ func TestBadCardsAreRefused(t *testing.T) {
 			t.Errorf("got %q, want %q", err, want)
 		}
 	}
+}
+
+func TestFeedbackThatNoAgentReadOutlastsAChat(t *testing.T) {
+	b := newTable(t)
+	id, _ := b.working()
+	b.do(Revise{Card: id, Text: "Also this."})
+	b.do(Move{Card: id, Column: HumanReview})
+	b.do(OpenChat{Card: id, Message: "Carry on."})
+	b.signal(b.ref(id, "chat"), SignalPrompted)
+	b.finish(id, "build", Report{})
+	b.is(id, InProgress, "", JobAgent)
+	equal(t, b.feedback(id), []FeedbackKind{ChangesRequested})
+}
+
+func TestReviseRestartsAnIdleAgent(t *testing.T) {
+	b := newTable(t)
+	id, ref := b.working()
+	b.signal(ref, SignalInterrupted)
+	b.do(Revise{Card: id, Text: "Like this."})
+	equal(t, b.ref(id, "agent") != ref, true)
+}
+
+func TestEndlessBackgroundTaskGetsAReminderAndThenTheUser(t *testing.T) {
+	b := newTable(t)
+	id, ref := b.working()
+	b.signal(ref, SignalPaused)
+	b.pass(backgroundPatience)
+	equal(t, b.card(id).Run(ref.Run).Turn, Reminding)
+	b.signal(ref, SignalPrompted, SignalPaused)
+	b.pass(time.Hour)
+	b.is(id, InProgress, "", JobAgent)
+	equal(t, b.card(id).NeedsPerson() && b.state.Running(b.now) == 0, true)
+}
+
+func TestMergedCardThatIsOnlyShiftedStaysMerged(t *testing.T) {
+	b := newTable(t)
+	id := b.ready()
+	b.land(id)
+	b.do(Move{Card: id, Column: HumanReview})
+	b.do(Move{Card: id, Column: Done})
+	equal(t, b.card(id).Merged(), true)
 }

@@ -52,6 +52,20 @@ func (d *decision) withdrawApproval(c *Card) {
 	}
 }
 
+// Pinned ties the order to merge to a commit.
+type Pinned struct {
+	RunRef
+	Head string
+}
+
+func (e Pinned) apply(d *decision) error {
+	c, _, err := d.running(e.RunRef)
+	if err == nil {
+		c.Approval.Head = e.Head
+	}
+	return err
+}
+
 // Landing says that the base is about to move. From then on no command can
 // stop the card, and after a crash the move can be looked for.
 type Landing struct {
@@ -78,7 +92,7 @@ func (d *decision) landingEnded(c *Card, e Ended) {
 	}
 	reason := ReasonFailed
 	if e.Fault == FaultCheckout {
-		reason = c.Approval.Waiting
+		reason, c.Unchecked = c.Approval.Waiting, e.Changed
 	}
 	if e.Fault == FaultWork {
 		c.Failure = e.explained()

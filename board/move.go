@@ -29,6 +29,8 @@ func (e Move) apply(d *decision) error {
 	if c.Column == column {
 		if e.Place != (Place{}) {
 			d.put(c, column, e.Place)
+		} else if column == HumanReview && c.midTurn() {
+			d.halt(c)
 		}
 		return nil
 	}
@@ -39,15 +41,20 @@ func (e Move) apply(d *decision) error {
 	if !goesOn || c.Column == InProgress {
 		d.halt(c)
 	}
-	if column != Done {
+	switch {
+	case goesOn:
 		d.reopen(c)
+		d.stopAwaiting(c)
+		// While it was away, anyone may have changed its files.
+		c.Unchecked = c.Evidence.Commit != ""
+		if d.workflow(c).Stage(c.Stage).Kind == GateStage {
+			// If it passed its own checks and then failed to merge, only its agent can help.
+			d.tellFailure(c)
+		}
+	case column == Done && c.Merged():
+		c.Stage = ""
 	}
-	d.release(c)
-	if goesOn && d.workflow(c).Stage(c.Stage).Kind == GateStage {
-		// If it passed its own checks and then failed to merge, only its agent can help.
-		d.tellFailure(c)
-	}
-	if column == HumanReview {
+	if d.release(c); column == HumanReview {
 		c.Waiting = ReasonStopped
 	}
 	d.put(c, column, e.Place)
@@ -57,13 +64,13 @@ func (e Move) apply(d *decision) error {
 
 // reopen starts a card that is through its workflow from the first stage again.
 func (d *decision) reopen(c *Card) {
-	if !c.Merged() || c.Column != Done {
+	if !c.Merged() || c.landedAndRunning() {
 		return
 	}
 	if c.Workspace.Stuck {
 		// The old worktree could not be cleared, so the work goes on in it.
 		c.Workspace.Spent = false
 	}
-	c.Landed, c.Evidence, c.Progress, c.Stage = Range{}, Evidence{}, Progress{}, ""
+	c.Landed, c.Evidence, c.Progress = Range{}, Evidence{}, Progress{}
 	d.tell(c, Feedback{Kind: CardReopened})
 }

@@ -21,8 +21,6 @@ type Run struct {
 	Why string `json:"why,omitempty"`
 	// Message opens a chat.
 	Message string `json:"message,omitempty"`
-	// Heard is how much of the card's feedback there was at the start.
-	Heard int `json:"heard,omitempty"`
 	// Report and Question take effect when the turn ends.
 	Report   *Report   `json:"report,omitempty"`
 	Question *Question `json:"question,omitempty"`
@@ -153,7 +151,12 @@ func (d *decision) start(c *Card, run Run) {
 	c.RunCount++
 	run.ID, run.Since = c.RunCount, d.now
 	if run.Job.IsAgent() {
-		run.Turn, run.Heard = Starting, len(c.Feedback)
+		run.Turn = Starting
+	}
+	for i, f := range c.Feedback {
+		if run.Job == JobAgent && f.For == run.Stage {
+			c.Feedback[i].Run = run.ID
+		}
 	}
 	c.Runs = append(c.Runs, run)
 }
@@ -186,7 +189,7 @@ func (d *decision) interrupt(c *Card, match func(Run) bool) {
 }
 
 func (c *Card) noteInterruption(stage string) {
-	if note := (Feedback{Kind: WasInterrupted, For: stage}); !slices.Contains(c.Feedback, note) {
-		c.Feedback = append(c.Feedback, note)
+	if !slices.ContainsFunc(c.Feedback, func(f Feedback) bool { return f.Kind == WasInterrupted && f.For == stage }) {
+		c.Feedback = append(c.Feedback, Feedback{Kind: WasInterrupted, For: stage, Heard: true})
 	}
 }

@@ -14,9 +14,11 @@ const (
 	startPatience = 15 * time.Second
 	// reminderPatience is how long it may take to react to a reminder.
 	reminderPatience = time.Minute
-	// backgroundPatience is how long a report waits for background tasks, since
+	// backgroundPatience is how long a turn waits for its background tasks, since
 	// a server never ends.
-	backgroundPatience = 2 * time.Minute
+	backgroundPatience = 3 * time.Minute
+
+	startAnyway, backToIdeas = "Yes, start it", "No, put it in Ideas"
 
 	silentStart = "the agent has not started: attach, it may be showing a dialog"
 )
@@ -31,7 +33,9 @@ func (d *decision) settle() {
 	}
 	for _, c := range d.Column(Queue) {
 		if i := slices.IndexFunc(c.After, d.abandoned); i >= 0 {
-			d.wait(d.edit(c), ReasonQuestion, fmt.Sprintf("#%d, which this card waits for, was deleted or done without merging. Start without it?", c.After[i]))
+			c = d.edit(c)
+			c.Options = []string{startAnyway, backToIdeas}
+			d.wait(c, ReasonQuestion, fmt.Sprintf("#%d, which this card waits for, was deleted or done without merging. Start without it?", c.After[i]))
 		}
 	}
 	free := d.policy.MaxRunning - d.Running(d.now)
@@ -108,7 +112,7 @@ func (r Run) deadline(policy Policy) time.Time {
 		return r.Since.Add(startPatience)
 	case r.Turn == Reminding:
 		return r.Since.Add(reminderPatience)
-	case r.Turn == Paused && (r.Report != nil || r.Question != nil):
+	case r.Turn == Paused && r.Job == JobAgent:
 		return r.Since.Add(backgroundPatience)
 	case r.Job == JobChat && (r.Turn == Idle || r.Turn == Paused) && !r.Typing:
 		return r.Since.Add(policy.IdleTimeout)
@@ -157,6 +161,8 @@ func (d *decision) timeOut(ref RunRef) {
 		d.setTurn(run, Blocked, silentStart)
 	case run.Job == JobChat:
 		c.stopRun(run.ID)
+	case run.Turn == Paused && run.Reminded && run.Report == nil && run.Question == nil:
+		d.setTurn(run, Idle, "idle: the agent has not reported, and a background task of its still runs")
 	default:
 		d.turnEnded(c, run)
 	}

@@ -53,6 +53,10 @@ func TestCardWaitsForThoseItComesAfter(t *testing.T) {
 	b.is(last, Queue, "")
 	b.do(Delete{second})
 	b.is(last, HumanReview, ReasonQuestion)
+	_ = b.refuses(Answer{Card: last, Text: "Perhaps"})
+	b.do(Answer{Card: last, Text: "No, wait"})
+	b.is(last, Ideas, "")
+	b.do(Move{Card: last, Column: Queue})
 	b.do(Answer{Card: last, Text: "Yes"})
 	b.is(last, InProgress, "", JobSetUp)
 }

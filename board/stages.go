@@ -94,7 +94,7 @@ func (d *decision) begin(c *Card, due []Stage) {
 	if endsChat {
 		c.stopJob(JobChat)
 	}
-	c.Chatted, c.Since = false, d.now
+	c.Unchecked, c.Since = false, d.now
 	for _, s := range due {
 		run := Run{Job: s.Action, Stage: s.Name}
 		if s.Kind == AgentStage {

@@ -57,13 +57,14 @@ func (e TurnChanged) apply(d *decision) error {
 		}
 	case SignalPrompted:
 		d.setTurn(run, Working, "")
+		c.noteHeard(run)
 		run.ByUser, run.Typing = e.ByUser, run.Typing && !e.ByUser
 		if run.Job == JobChat {
 			d.chatBegan(c, run)
 		}
 	case SignalWorking:
 		d.setTurn(run, Working, "")
-		c.Chatted = c.Chatted || run.Job == JobChat
+		c.Unchecked = c.Unchecked || run.Job == JobChat
 	case SignalBlocked:
 		d.setTurn(run, Blocked, e.Text)
 	case SignalInterrupted:
@@ -110,7 +111,8 @@ func (d *decision) conclude(c *Card, run *Run) bool {
 	if report == nil && question == nil {
 		return false
 	}
-	c.dropHeard(run)
+	c.noteHeard(run)
+	c.Feedback = slices.DeleteFunc(c.Feedback, func(f Feedback) bool { return f.Heard && f.For == stage.Name })
 	if question != nil {
 		d.toChat(c, run)
 		c.Stage, c.Options = stage.Name, question.Options
@@ -131,18 +133,10 @@ func (d *decision) conclude(c *Card, run *Run) bool {
 	return true
 }
 
-// dropHeard forgets the feedback that a run was started with.
-func (c *Card) dropHeard(run *Run) {
-	for i := run.Heard - 1; i >= 0; i-- {
-		if c.Feedback[i].For != run.Stage {
-			continue
-		}
-		c.Feedback = slices.Delete(c.Feedback, i, i+1)
-		for j := range c.Runs {
-			if c.Runs[j].Heard > i {
-				c.Runs[j].Heard--
-			}
-		}
+// noteHeard marks the feedback that a run was started with.
+func (c *Card) noteHeard(run *Run) {
+	for i, f := range c.Feedback {
+		c.Feedback[i].Heard = f.Heard || f.Run == run.ID
 	}
 }
 

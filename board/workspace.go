@@ -15,6 +15,9 @@ type Workspace struct {
 	// Neither is committed.
 	Private []string `json:"private,omitempty"`
 	Litter  Litter   `json:"litter,omitzero"`
+	// Unsure is the litter that appeared during checks, when a person or a
+	// background task may also have been at work.
+	Unsure []string `json:"unsure,omitempty"`
 	// Used says that a stage has run there, so new files may be the card's work.
 	Used bool `json:"used,omitempty"`
 	// Spent says that the branch has merged, so more work needs another.
@@ -73,7 +76,7 @@ func (c *Card) chore() Job {
 }
 
 // landedAndRunning reports whether stages after the merge are still to come.
-func (c *Card) landedAndRunning() bool { return c.Merged() && c.Column != Done }
+func (c *Card) landedAndRunning() bool { return c.Merged() && c.Stage != "" }
 
 func (d *decision) choreEnded(c *Card, job Job, failure string) {
 	w := &c.Workspace
@@ -81,16 +84,33 @@ func (d *decision) choreEnded(c *Card, job Job, failure string) {
 	case failure != "":
 		w.Stuck, c.Note = true, failure
 		d.log(c, EntryNoted, "", failure)
-		if c.Column == InProgress && !c.Trashed {
+		if !c.Trashed && (c.Column == InProgress || (job == JobKeep && c.Column == Done)) {
 			d.wait(c, ReasonFailed, failure)
 		}
 	case job == JobShelve:
-		w.State, w.Port = Shelved, 0
+		if w.State = Shelved; w.Spent {
+			w.Port = 0
+		}
 	case job == JobKeep:
-		w.State, w.Port = Kept, 0
+		w.State = Kept
 	default:
 		w.State = Made
 	}
+}
+
+// Rebased gives a card another base, since its own is gone.
+type Rebased struct {
+	Card int
+	Base string
+}
+
+func (e Rebased) apply(d *decision) error {
+	c, err := d.commanded(e.Card)
+	if err == nil {
+		d.log(c, EntryNoted, "", "the base "+c.Workspace.Base+" is gone, so it is now "+e.Base)
+		c.Workspace.Base = e.Base
+	}
+	return err
 }
 
 // Removed says that a card's worktree or branch has gone from under it.
@@ -150,6 +170,8 @@ type Uncommittable struct {
 	Card    int
 	Private []string
 	Litter  Litter
+	// Unsure marks the litter so. Shown says that the user has been told of all that is.
+	Unsure, Shown bool
 }
 
 func (e Uncommittable) apply(d *decision) error {
@@ -159,6 +181,12 @@ func (e Uncommittable) apply(d *decision) error {
 	}
 	w := &d.edit(c).Workspace
 	w.Private, w.Litter.Untracked = union(w.Private, e.Private), union(w.Litter.Untracked, e.Litter.Untracked)
+	if e.Unsure {
+		w.Unsure = union(w.Unsure, e.Litter.Paths())
+	}
+	if e.Shown {
+		w.Unsure = nil
+	}
 	w.Litter.Rewritten = maps.Clone(w.Litter.Rewritten)
 	for path, digest := range e.Litter.Rewritten {
 		put(&w.Litter.Rewritten, path, digest)

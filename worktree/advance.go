@@ -37,12 +37,19 @@ func (r Repo) advance(ctx context.Context, l Landing, from, to string) error {
 	steady := context.WithoutCancel(ctx)
 	patient, giveUp := context.WithCancel(steady)
 	defer giveUp()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, giveUp) })()
+	defer context.AfterFunc(ctx, func() {
+		time.AfterFunc(grace, func() {
+			_, _ = r.Landed(patient, base, to) // either way, it has had its time
+			giveUp()
+		})
+	})()
 	var failure error
 	if dir == "" {
 		failure = r.git().run(patient, "update-ref", "-m", "slipway: land "+l.Tree.Branch, heads+base, to, from)
 	} else {
 		g := newGit(dir, r.Env).withEnv("SLIPWAY_NO_OPTIONS=").withOptions("--config-env=branch." + base + ".mergeOptions=SLIPWAY_NO_OPTIONS")
+		// Without the run's mark, the next daemon does not take it for a leftover.
+		g = g.withEnv("SLIPWAY_RUN=")
 		g.outlive = true
 		failure = g.run(patient, "merge", "-q", "--strategy=ort", "--ff-only", "--no-overwrite-ignore", "--no-autostash", "--no-verify-signatures", to)
 	}
@@ -63,6 +70,21 @@ func (r Repo) advance(ctx context.Context, l Landing, from, to string) error {
 		return &BlockedError{Dir: dir, Reason: failure.Error()}
 	}
 	return &BlockedError{Dir: dir, Files: files}
+}
+
+// Landed is Contains for a landing that may still be under way in a git that
+// outlived its caller. It waits, within reason, while that holds the index.
+func (r Repo) Landed(ctx context.Context, base, commit string) (bool, error) {
+	const patience, pause = 5 * time.Minute, 100 * time.Millisecond
+	dir, _ := r.checkoutOf(ctx, base)
+	for wasBusy, end := true, time.Now().Add(patience); ; time.Sleep(pause) {
+		busy := dir != "" && exists(gitDirOf(dir), "index.lock") && time.Now().Before(end)
+		// The branch moves a moment after the index is released.
+		if landed, err := r.Contains(ctx, base, commit); landed || err != nil || (!busy && !wasBusy) {
+			return landed, err
+		}
+		wasBusy = busy
+	}
 }
 
 func (r Repo) expectTip(ctx context.Context, branch, commit string) error {

@@ -9,7 +9,7 @@ func TestCommit(t *testing.T) {
 	f := newFixture(t)
 	tree := f.card(1, "mkdir gen; echo x > gen/out; echo x > '*.txt'; echo x > lock.json; mkdir empty")
 	tree.Litter = must(tree.Loose(t.Context()))
-	equal(f, tree.Litter.Untracked, []string{"*.txt", "gen/", "lock.json"})
+	equal(f, tree.Litter.Untracked, []string{"*.txt", "gen/out", "lock.json"})
 	tree.Private = []string{".env", "staged.key"}
 	f.sh(tree.Path, `echo TOP-SECRET > .env; : > .gitignore; echo k > staged.key; git add staged.key lock.json
 		echo new > new.txt; echo x > ./-f; echo x > ':(top)x'; rm b.txt; rm -r src; ln -s gen src`)

@@ -4,18 +4,21 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"io"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // Litter is what set-up and checks did to a worktree, which is not the card's
 // work: it is neither committed nor shown in diffs.
 type Litter struct {
-	// Untracked holds literal paths; a folder with no tracked file is one entry,
-	// which ends in a slash. What is staged there is work after all.
+	// Untracked holds literal paths; a large folder with no tracked file is one
+	// entry, which ends in a slash. What is staged there is work after all.
 	Untracked []string
 	// Rewritten has a digest of each tracked file that they changed. The file is
 	// work again once it differs from that.
@@ -42,14 +45,38 @@ func (t Tree) Loose(ctx context.Context) (Litter, error) {
 		return Litter{}, err
 	}
 	modified, err := t.git().records(ctx, "ls-files", "-z", "--modified")
-	loose := Litter{Untracked: untracked}.Since(t.Litter)
-	loose.Rewritten = map[string]string{}
+	loose, known := Litter{Rewritten: map[string]string{}}, newPathSet(t.Litter.Untracked)
+	for _, entry := range untracked {
+		if !known.covers(entry) {
+			loose.Untracked = append(loose.Untracked, slices.DeleteFunc(t.spellOut(entry), known.covers)...)
+		}
+	}
 	for _, path := range modified {
 		if digest := t.digest(path); digest != "" && digest != t.Litter.Rewritten[path] {
 			loose.Rewritten[path] = digest
 		}
 	}
 	return loose, err
+}
+
+// spellOut names the files of a small folder, so that it does not hide what the
+// agent puts there later.
+func (t Tree) spellOut(entry string) []string {
+	const small = 100
+	var files []string
+	err := fs.WalkDir(os.DirFS(t.Path), strings.TrimSuffix(entry, "/"), func(path string, d fs.DirEntry, err error) error {
+		if err != nil || d.Name() == ".git" || len(files) == small {
+			return errors.ErrUnsupported
+		}
+		if !d.IsDir() {
+			files = append(files, path)
+		}
+		return nil
+	})
+	if err != nil || !isFolder(entry) {
+		return []string{entry}
+	}
+	return files
 }
 
 // digest stands for a file's content, or its absence. It is empty for anything else.

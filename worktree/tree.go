@@ -61,6 +61,13 @@ func (t Tree) Create(ctx context.Context) error {
 	return markWhole(gitDir)
 }
 
+// CatchUp fast-forwards the worktree to Base, if nothing in it is in the way.
+func (t Tree) CatchUp(ctx context.Context) {
+	if _, err := t.gitDir(); err == nil {
+		_ = t.git().withoutHooks().run(ctx, "merge", "-q", "--ff-only", "--no-overwrite-ignore", "--no-autostash", "--no-verify-signatures", heads+t.Base)
+	}
+}
+
 // ensureBranch tries first and asks later, since the branch is usually new.
 func (t Tree) ensureBranch(ctx context.Context) error {
 	failure := t.makeBranch(ctx, heads+t.Base)

@@ -34,7 +34,10 @@ func (p *project) unmerged(ctx context.Context, c *board.Card) string {
 	}
 	status, err := p.tree(ctx, c).Status(ctx)
 	if err != nil {
-		return "" // the branch is gone or not yet made; whatever is left gets saved all the same
+		if _, err := p.git(ctx).Tip(ctx, c.Workspace.Branch); err != nil {
+			return "" // the branch is gone or not yet made; whatever is left gets saved all the same
+		}
+		return "work that cannot be compared with " + c.Workspace.Base
 	}
 	var parts []string
 	if status.Unmerged > 0 {

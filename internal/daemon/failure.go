@@ -65,6 +65,8 @@ func missing(err error, c *board.Card) error {
 	what, fault := "worktree", board.FaultNoWorktree
 	if errors.Is(err, worktree.ErrNoBranch) && strings.Contains(err.Error(), c.Workspace.Branch) {
 		what, fault = "branch "+c.Workspace.Branch, board.FaultNoBranch
+	} else if errors.Is(err, worktree.ErrNoBranch) {
+		return fmt.Errorf("the card's base %s is gone: merge or queue the card, and it takes the project's base", c.Workspace.Base)
 	} else if !errors.Is(err, worktree.ErrNoWorktree) {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"slipway/board"
 	"slipway/internal/api"
 	"slipway/internal/plain"
+	"slipway/worktree"
 )
 
 // command carries out an event, and returns the card once what the event stopped
@@ -39,11 +40,30 @@ func (p *project) checkAgent(ctx context.Context, name string) error {
 	return p.now().settings.checkAgent(name, p.env.get(ctx))
 }
 
+// noticeNewBase moves a card to the project's base if its own has been renamed or deleted.
+func (p *project) noticeNewBase(ctx context.Context, card int) error {
+	c, err := p.now().Card(card)
+	if err != nil || !c.Workspace.HasBranch() {
+		return err
+	}
+	if _, err := p.git(ctx).Tip(ctx, c.Workspace.Base); !errors.Is(err, worktree.ErrNoBranch) {
+		return err
+	}
+	base, err := p.existingBase(ctx)
+	if err == nil {
+		_, err = p.do(board.Rebased{Card: card, Base: base})
+	}
+	return err
+}
+
 // noticeRemoval tells the board if the user has removed the worktree or branch
 // of a card that is about to go on, so that it is made again.
 func (p *project) noticeRemoval(ctx context.Context, card int) error {
 	c, err := p.now().Card(card)
 	if err != nil || !c.Workspace.HasBranch() || !c.Workspace.Used || c.Workspace.Spent || c.Chore() != nil {
+		return err
+	}
+	if err := p.noticeNewBase(ctx, card); err != nil {
 		return err
 	}
 	gone, ok := errors.AsType[*failure](missing(p.tree(ctx, c).Verify(ctx), c))
@@ -111,7 +131,11 @@ func move(ctx context.Context, req request, in api.MoveRequest) (api.Card, error
 	if err != nil {
 		return api.Card{}, err
 	}
-	return req.command(ctx, c.ID, board.Move{Card: c.ID, Column: in.Column, Place: in.Place})
+	view, err := req.command(ctx, c.ID, board.Move{Card: c.ID, Column: in.Column, Place: in.Place})
+	if err == nil && in.Column == board.Done && view.Waiting == board.ReasonFailed {
+		err = fmt.Errorf("#%d is not done: %s", c.ID, view.Note)
+	}
+	return view, err
 }
 
 func revise(ctx context.Context, req request, in api.TextRequest) (api.Card, error) {
@@ -126,7 +150,7 @@ func answer(ctx context.Context, req request, in api.TextRequest) (api.Card, err
 }
 
 func merge(ctx context.Context, req request, in api.MergeRequest) (api.Card, error) {
-	if _, err := req.now().Card(in.Card); err != nil {
+	if err := req.noticeNewBase(ctx, in.Card); err != nil {
 		return api.Card{}, err
 	}
 	if err := req.now().settings.checkTrusted(); err != nil {

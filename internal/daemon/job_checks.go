@@ -3,7 +3,6 @@ package daemon
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"slices"
 
 	"slipway/board"
@@ -91,14 +90,13 @@ func (p *proof) check(r *run, tree worktree.Tree) error {
 	pane.Clear()
 	sh := shell{r, pane, r.current().Workspace.Port}
 	// The agent may have changed the dependencies.
-	if err = sh.setUp(tree.Path, setUpStamp(r)); err == nil {
-		p.results.Checks, p.evidence.Verdict, err = sh.check(tree.Path)
-	}
-	if r.current().Chatted {
-		// New files may be the chat's, and those are work.
+	if err := sh.setUpCard(tree.Path); err != nil {
 		return err
 	}
-	return errors.Join(err, noteLitter(r, tree, worktree.Litter{}))
+	return keepingClean(r, true, func() (err error) {
+		p.results.Checks, p.evidence.Verdict, err = sh.check(tree.Path)
+		return err
+	})
 }
 
 // inspect finds out whether a card's files still are what was checked.

@@ -17,32 +17,74 @@ import (
 
 // land merges a card, if the checks pass on the merged result.
 func land(r *run) board.Event {
-	p := r.project
+	p, approval := r.project, r.card.Approval
+	tree := r.tree()
+	if approval.Moving.To != "" {
+		// The last daemon died as it moved the base, which git may still be doing.
+		if landed, err := tree.Repo.Landed(r.ctx, tree.Base, approval.Moving.To); landed || err != nil {
+			return r.outcome(err)
+		}
+	}
+	var proof *proof
+	err := checkUnchanged(r, tree)
+	if err == nil {
+		proof, err = commitAll(r, tree)
+	}
+	if err == nil {
+		err = checkAllCommitted(r, tree)
+	}
+	if err == nil {
+		_, err = p.do(board.Pinned{RunRef: r.RunRef, Head: proof.evidence.Commit})
+	}
+	if err == nil {
+		err = p.inTurn(r, func() error { return proof.land(r, tree) })
+	}
+	ended := proof.attach(r.outcome(err))
+	ended.Changed = errors.Is(err, errChanged)
+	return ended
+}
+
+// inTurn lets one card of a project land at a time.
+func (p *project) inTurn(r *run, land func() error) error {
 	select {
 	case p.landing <- struct{}{}:
 	default:
 		p.setActivity(r.RunRef, "waiting for another merge")
 		select {
 		case p.landing <- struct{}{}:
+			p.setActivity(r.RunRef, "")
 		case <-r.ctx.Done():
-			return nil
+			return r.ctx.Err()
 		}
 	}
 	defer func() { <-p.landing }()
-	p.setActivity(r.RunRef, "")
+	return land()
+}
 
-	tree := r.tree()
-	if moving := r.card.Approval.Moving; moving.To != "" {
-		// The last daemon died as it moved the base.
-		if landed, err := tree.Repo.Contains(r.ctx, tree.Base, moving.To); landed || err != nil {
-			return r.outcome(err)
-		}
+// checkAllCommitted refuses to land half of a card's work.
+func checkAllCommitted(r *run, tree worktree.Tree) error {
+	if status, err := tree.Status(r.ctx); err != nil || status.Uncommitted == 0 {
+		return err
 	}
-	proof, err := commitAll(r, tree)
-	if err == nil {
-		err = proof.land(r, tree)
+	return fmt.Errorf("%s still has uncommitted changes, in a submodule or made by a commit hook: commit or discard them", tree.Path)
+}
+
+var errChanged = &failure{text: "its files changed after the merge was ordered: look at it again", fault: board.FaultCheckout}
+
+// checkUnchanged refuses to land a card that is no longer what was approved.
+func checkUnchanged(r *run, tree worktree.Tree) error {
+	approved := r.current().Approval.Head
+	if approved == "" {
+		return nil
 	}
-	return proof.attach(r.outcome(err))
+	status, err := tree.Status(r.ctx)
+	if err != nil {
+		return missing(err, r.card)
+	}
+	if status.Head != approved || status.Uncommitted > 0 {
+		return errChanged
+	}
+	return nil
 }
 
 func (pr *proof) land(r *run, tree worktree.Tree) error {
@@ -65,6 +107,9 @@ func (pr *proof) land(r *run, tree worktree.Tree) error {
 		Message: strings.TrimSpace(r.card.Title + "\n\n" + summary),
 		Bench:   p.worktreePath("merge"), BenchLitter: p.stored().BenchLitter,
 		Record: func(from, to string) error {
+			if err := checkUnchanged(r, tree); err != nil {
+				return err
+			}
 			_, err := p.do(board.Landing{RunRef: r.RunRef, Range: board.Range{From: from, To: to}})
 			return err
 		},
@@ -82,18 +127,20 @@ func (pr *proof) land(r *run, tree worktree.Tree) error {
 		}
 		return litter, err
 	}
-	landing.Check = func(_ context.Context, bench worktree.Tree, commit string) (err error) {
+	landing.Check = func(ctx context.Context, bench worktree.Tree, commit string) (err error) {
 		pr.results.Commit, pr.results.OnMerge = commit, true
 		if r.card.Approval.SkipChecks {
 			pr.evidence.Verdict = board.ChecksSkipped
 			return nil
 		}
-		pr.results.Checks, pr.evidence.Verdict, err = sh.check(bench.Path)
-		return err
+		if pr.results.Checks, pr.evidence.Verdict, err = sh.check(bench.Path); err != nil {
+			return err
+		}
+		return checkUnsure(ctx, r, bench)
 	}
 
 	_, err = tree.Repo.Land(r.ctx, landing)
-	if f, ok := errors.AsType[*failure](err); ok {
+	if f, ok := errors.AsType[*failure](err); ok && f.fault == board.FaultWork {
 		f.text = fmt.Sprintf("merged with %s, %s", tree.Base, f.text)
 		f.output += fmt.Sprintf("\n\nTo see this yourself, merge %s into this branch.", tree.Base)
 	}

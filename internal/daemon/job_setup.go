@@ -22,6 +22,10 @@ func setUp(r *run) error {
 	if err := tree.Create(r.ctx); err != nil {
 		return err
 	}
+	if w := r.card.Workspace; w.HasWorktree() && !w.Used {
+		// An earlier attempt made it, and the base may since have got the cure.
+		tree.CatchUp(r.ctx)
+	}
 	if err := include(r, tree); err != nil || len(r.settings.Setup) == 0 {
 		return err
 	}
@@ -29,26 +33,24 @@ func setUp(r *run) error {
 	defer release()
 	pane.Handover()
 
-	// Until a stage has run, nothing uncommitted is the card's work, not even what
-	// an attempt that was cut off left.
-	var before worktree.Litter
-	w := r.current().Workspace
-	if w.Used {
-		var err error
-		if before, err = tree.Loose(r.ctx); err != nil {
-			return err
-		}
-	}
 	// The worktree may be new, whatever the stamp says.
 	if err := os.RemoveAll(setUpStamp(r)); err != nil {
 		return err
 	}
-	err := shell{r, pane, w.Port}.setUp(tree.Path, setUpStamp(r))
+	err := shell{r, pane, r.current().Workspace.Port}.setUpCard(tree.Path)
 	if f, ok := errors.AsType[*failure](err); ok {
 		// No agent has had a chance to cause this.
-		err = errors.New(f.text + "\n" + lastLines(f.output))
+		return errors.New(f.text + "\n" + lastLines(f.output))
 	}
-	return errors.Join(err, noteLitter(r, tree, before))
+	return err
+}
+
+// setUpCard is setUp in the card's own worktree.
+func (sh shell) setUpCard(dir string) error {
+	if sh.isSetUp(dir, setUpStamp(sh.run)) {
+		return nil
+	}
+	return keepingClean(sh.run, false, func() error { return sh.setUp(dir, setUpStamp(sh.run)) })
 }
 
 func setUpStamp(r *run) string { return filepath.Join(r.project.cardDir(r.Card), "set-up") }
@@ -65,7 +67,7 @@ func place(r *run) error {
 		if w.Merges > 0 {
 			title = fmt.Sprintf("v%d %s", w.Merges+1, title)
 		}
-		if placed.Base, err = existingBase(r); err != nil {
+		if placed.Base, err = r.project.existingBase(r.ctx); err != nil {
 			return err
 		}
 		if placed.Branch, err = r.project.git(r.ctx).NewBranchName(r.ctx, c.ID, title); err != nil {
@@ -81,13 +83,14 @@ func place(r *run) error {
 
 // existingBase returns the project's base. If the one that was found has since
 // been renamed or deleted, it is found again.
-func existingBase(r *run) (string, error) {
-	p, base := r.project, r.settings.base
-	_, err := p.git(r.ctx).Tip(r.ctx, base)
+func (p *project) existingBase(ctx context.Context) (string, error) {
+	s := p.now().settings
+	base := s.base
+	_, err := p.git(ctx).Tip(ctx, base)
 	if !errors.Is(err, worktree.ErrNoBranch) {
 		return base, err
 	}
-	if r.settings.Base != "" {
+	if s.Base != "" {
 		return "", fmt.Errorf("the settings name the base %q, but there is no such local branch", base)
 	}
 	defer p.reload()
@@ -100,17 +103,5 @@ func include(r *run, tree worktree.Tree) error {
 		return err
 	}
 	_, err = r.project.do(board.Uncommittable{Card: r.Card, Private: private})
-	return err
-}
-
-// noteLitter keeps what commands have just done out of the card's commits. It
-// looks even if the run has been stopped, so that half an install is not committed.
-func noteLitter(r *run, tree worktree.Tree, before worktree.Litter) error {
-	after, err := tree.Loose(context.WithoutCancel(r.ctx))
-	litter := board.Litter(after.Since(before))
-	if err != nil || len(litter.Paths()) == 0 {
-		return err
-	}
-	_, err = r.project.do(board.Uncommittable{Card: r.Card, Litter: litter})
 	return err
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"time"
 
 	"slipway/board"
@@ -58,10 +57,7 @@ func (sh shell) script(dir string, lines []string, timeout time.Duration, what s
 // have run there on the same manifests and lock files.
 func (sh shell) setUp(dir, stamp string) error {
 	s := sh.run.settings
-	if len(s.Setup) == 0 {
-		return nil
-	}
-	if done, _ := os.ReadFile(stamp); string(done) == checks.SetupKey(dir, s.Setup) {
+	if sh.isSetUp(dir, stamp) {
 		return nil
 	}
 	if err := os.RemoveAll(stamp); err != nil {
@@ -70,10 +66,13 @@ func (sh shell) setUp(dir, stamp string) error {
 	if _, err := sh.script(dir, s.Setup, s.SetupTimeout, "the set-up command"); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(stamp), 0o700); err != nil {
-		return err
-	}
-	return os.WriteFile(stamp, []byte(checks.SetupKey(dir, s.Setup)), 0o600)
+	return writePrivate(stamp, []byte(checks.SetupKey(dir, s.Setup)))
+}
+
+func (sh shell) isSetUp(dir, stamp string) bool {
+	commands := sh.run.settings.Setup
+	done, _ := os.ReadFile(stamp)
+	return len(commands) == 0 || string(done) == checks.SetupKey(dir, commands)
 }
 
 // check runs the checks in a worktree.

@@ -171,6 +171,9 @@ func (r *run) carryOut() (event board.Event) {
 	if r.survivors != nil {
 		return r.outcome(r.survivors)
 	}
+	if err := finishSweep(r); err != nil {
+		return r.outcome(err)
+	}
 	switch r.order.Job {
 	case board.JobSetUp:
 		return r.outcome(setUp(r))
