@@ -1,6 +1,9 @@
 package agent
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+)
 
 // ErrNotPending refuses a Decision that comes too late.
 var ErrNotPending = errors.New("the agent no longer waits for that answer")
@@ -32,4 +35,19 @@ type Decision struct {
 	Reason string
 	// Answers has one text for each of the Questions. Giving them allows the request.
 	Answers []string
+}
+
+// Accept checks that d answers r, which may be nil, and returns it with Allow
+// set if it allows anything.
+func (r *Request) Accept(d Decision) (Decision, error) {
+	d.Allow = d.Allow || d.Always || len(d.Answers) > 0
+	switch {
+	case r == nil || r.ID != d.ID:
+		return d, ErrNotPending
+	case d.Always && len(r.Rules) == 0:
+		return d, errors.New("the agent offers no rule for this, so it can only be allowed once")
+	case d.Allow && len(d.Answers) != len(r.Questions):
+		return d, fmt.Errorf("give one answer for each of the agent's questions: it asks %d, and got %d", len(r.Questions), len(d.Answers))
+	}
+	return d, nil
 }

@@ -40,12 +40,16 @@ func newActor(o options) (*actor, error) {
 		options:      o,
 		player:       Player{Script: script},
 		conversation: conversation,
-		screen:       &screen{out: os.Stdout, view: view{entries: entries}},
+		screen:       &screen{out: os.Stdout, view: view{entries: entries, playing: strings.TrimSpace(o.model + " " + o.effort)}},
 		messages:     make(chan agent.Message, 256),
 	}
 	for _, e := range entries {
 		if e.Kind == messageEntry {
 			a.player.Begin(e.Text)
+		}
+		for skip := e.Kind == limitEntry; skip; {
+			step, ok := a.player.Next()
+			skip = ok && step.Limit == ""
 		}
 	}
 	return a, nil
@@ -77,13 +81,23 @@ func (a *actor) takeTurn(ctx context.Context, first agent.Message) {
 
 	a.hear(first)
 	a.player.Begin(first.Text)
+	end := agent.Event{Kind: agent.TurnEnded}
 	for ctx.Err() == nil {
 		step, ok := a.player.Next()
 		if !ok {
 			break
 		}
+		if step.Limit != "" && a.conversation.firstTime(step.Limit) {
+			end = a.hitLimit(step)
+			break
+		}
+		if step.IsTool() {
+			end.Text = ""
+		} else if step.Say != "" {
+			end.Text = step.Say
+		}
 		if err := a.perform(ctx, step); err != nil && ctx.Err() == nil {
-			a.record(failureEntry, err.Error())
+			a.show(entry{failureEntry, err.Error()})
 		}
 		for step.IsTool() && ctx.Err() == nil && len(a.messages) > 0 {
 			m := <-a.messages
@@ -92,13 +106,21 @@ func (a *actor) takeTurn(ctx context.Context, first agent.Message) {
 		}
 	}
 
-	end := agent.TurnEnded
 	if ctx.Err() != nil {
-		end = agent.Interrupted
+		end = agent.Event{Kind: agent.Interrupted}
 		a.record(failureEntry, "Interrupted")
 	}
 	a.screen.change(func(v *view) { v.working = false })
-	a.notify(agent.Event{Kind: end})
+	a.notify(end)
+}
+
+func (a *actor) hitLimit(step Step) agent.Event {
+	a.record(limitEntry, step.Limit)
+	failure := agent.Event{Kind: agent.TurnFailed, Cause: agent.CauseLimit, Text: step.Limit}
+	if step.Resets != 0 {
+		failure.ResetAt = time.Now().Add(time.Duration(step.Resets))
+	}
+	return failure
 }
 
 func (a *actor) hear(m agent.Message) {
@@ -112,11 +134,15 @@ func (a *actor) perform(ctx context.Context, step Step) error {
 		a.say(ctx, step.Say)
 		return nil
 	case step.Finish != "":
-		a.useTool("Report", step.Finish)
-		return a.execute(ctx, a.slipway, "stage", "finish", "--summary", step.Finish)
+		return a.finish(ctx, step)
 	case step.Ask != "":
-		a.useTool("Ask", step.Ask)
-		return a.execute(ctx, a.slipway, "stage", "ask", "--", step.Ask)
+		return a.ask(ctx, step)
+	case step.Lesson != "":
+		a.useTool("Lesson", step.Lesson)
+		return a.execute(exec.CommandContext(ctx, a.slipway, "lesson", "add", "--", step.Lesson))
+	case step.Question != "":
+		a.useTool("Question", step.Question)
+		return a.question(ctx, step)
 	case !step.IsTool():
 		return step.Wait(ctx)
 	case a.readOnly:
@@ -127,9 +153,39 @@ func (a *actor) perform(ctx context.Context, step Step) error {
 	case step.Commit != "":
 		a.useTool("Commit", step.Commit)
 	default:
-		a.useTool("Run", step.Run)
+		a.useTool("Run", step.Command())
 	}
-	return a.execute(ctx, "/bin/sh", "-c", step.Command())
+	if step.Permit != "" {
+		if err := a.permit(ctx, step.Permit); err != nil {
+			return err
+		}
+	}
+	return a.execute(exec.CommandContext(ctx, "/bin/sh", "-c", step.Command()))
+}
+
+func (a *actor) finish(ctx context.Context, step Step) error {
+	a.useTool("Report", step.Finish)
+	cmd := exec.CommandContext(ctx, a.slipway, "stage", "finish", "--summary", step.Finish)
+	if len(step.Report) > 0 {
+		report, err := json.Marshal(step.Report)
+		if err != nil {
+			return err
+		}
+		cmd.Args, cmd.Stdin = append(cmd.Args, "--report", "-"), bytes.NewReader(report)
+	}
+	return a.execute(cmd)
+}
+
+func (a *actor) ask(ctx context.Context, step Step) error {
+	a.useTool("Ask", step.Ask)
+	args := []string{"stage", "ask"}
+	for _, option := range step.Options {
+		args = append(args, "--option", option)
+	}
+	if step.Secret != "" {
+		args = append(args, "--secret", step.Secret)
+	}
+	return a.execute(exec.CommandContext(ctx, a.slipway, append(args, "--", step.Ask)...))
 }
 
 func (a *actor) say(ctx context.Context, text string) {
@@ -154,8 +210,8 @@ func (a *actor) write(path, text string) error {
 	return nil
 }
 
-func (a *actor) execute(ctx context.Context, program string, args ...string) error {
-	cmd := exec.CommandContext(ctx, program, args...)
+// execute shows a command's output and does not keep it, since it may hold a secret.
+func (a *actor) execute(cmd *exec.Cmd) error {
 	// A group of its own lets Esc end the command's children too.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
@@ -166,7 +222,7 @@ func (a *actor) execute(ctx context.Context, program string, args ...string) err
 		return fmt.Errorf("%s%w", output, err)
 	}
 	if len(output) > 0 {
-		a.record(outputEntry, string(output))
+		a.show(entry{outputEntry, string(output)})
 	}
 	return nil
 }
@@ -194,10 +250,26 @@ func (a *actor) show(e entry) {
 }
 
 func (a *actor) notify(event agent.Event) {
-	input, _ := json.Marshal(event)
-	hook := exec.Command(a.slipway, "hook")
-	hook.Stdin = bytes.NewReader(input)
-	if output, err := hook.CombinedOutput(); err != nil {
-		a.show(entry{failureEntry, fmt.Sprintf("%sslipway hook: %v", output, err)})
+	answer, err := a.hook(context.Background(), event)
+	if err != nil {
+		a.show(entry{failureEntry, err.Error()})
 	}
+	for _, note := range answer.Notes {
+		a.show(entry{noteEntry, note})
+	}
+}
+
+func (a *actor) hook(ctx context.Context, event agent.Event) (answer hookAnswer, err error) {
+	input, _ := json.Marshal(event)
+	var complaint bytes.Buffer
+	hook := exec.CommandContext(ctx, a.slipway, "hook")
+	hook.Stdin, hook.Stderr = bytes.NewReader(input), &complaint
+	output, err := hook.Output()
+	if err == nil && len(output) > 0 {
+		err = json.Unmarshal(output, &answer)
+	}
+	if err != nil {
+		return answer, fmt.Errorf("%sslipway hook: %w", &complaint, err)
+	}
+	return answer, nil
 }

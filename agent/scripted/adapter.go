@@ -46,6 +46,10 @@ func (a Adapter) Prepare(l agent.Launch) (agent.Driver, error) {
 	argv := []string{
 		l.Slipway, "scripted", "-slipway", l.Slipway, "-script", script, "-inbox", inbox,
 		"-conversations", filepath.Join(filepath.Dir(l.Scratch), "conversations"),
+		"-model", l.Model, "-effort", l.Effort,
+	}
+	for _, rule := range l.Allow {
+		argv = append(argv, "-allow", rule)
 	}
 	if l.Conversation != "" {
 		argv = append(argv, "-resume", l.Conversation)
@@ -70,15 +74,35 @@ type driver struct {
 	started     <-chan struct{}
 	markStarted func()
 	sending     sync.Mutex
+
+	mu    sync.Mutex
+	notes []string
+	// pending is the request on screen, and decided takes its one decision.
+	pending *agent.Request
+	decided chan agent.Decision
+}
+
+// hookAnswer is what `slipway hook` prints for the scripted agent.
+type hookAnswer struct {
+	Notes    []string
+	Decision *agent.Decision
+}
+
+func (h hookAnswer) encode() []byte {
+	data, _ := json.Marshal(h)
+	return data
 }
 
 func (d *driver) Command() ([]string, proc.Env) { return d.argv, d.env }
 func (*driver) Turns() bool                     { return true }
+func (*driver) Confined() bool                  { return true }
 func (*driver) Status(string) []agent.Event     { return nil }
 
-func (*driver) Confined() bool                               { return true }
-func (*driver) Note(string)                                  {}
-func (*driver) Decide(agent.Decision) ([]agent.Event, error) { return nil, agent.ErrNotPending }
+func (d *driver) Note(text string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.notes = append(d.notes, text)
+}
 
 func (d *driver) Hook(call agent.HookCall) ([]agent.Event, agent.Reply, error) {
 	var event agent.Event
@@ -86,7 +110,38 @@ func (d *driver) Hook(call agent.HookCall) ([]agent.Event, agent.Reply, error) {
 		return nil, nil, fmt.Errorf("unreadable hook input: %w", err)
 	}
 	d.markStarted()
-	return []agent.Event{event}, nil, nil
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	var reply agent.Reply
+	switch d.pending = event.Request; {
+	case d.pending != nil:
+		decided := make(chan agent.Decision, 1)
+		d.decided = decided
+		reply = func(ctx context.Context) []byte {
+			select {
+			case decision := <-decided:
+				return hookAnswer{Decision: &decision}.encode()
+			case <-ctx.Done():
+				return nil
+			}
+		}
+	case len(d.notes) > 0 && (event.Kind == agent.Prompted || event.Kind == agent.Working):
+		answer := hookAnswer{Notes: d.notes}
+		d.notes, reply = nil, func(context.Context) []byte { return answer.encode() }
+	}
+	return []agent.Event{event}, reply, nil
+}
+
+func (d *driver) Decide(decision agent.Decision) ([]agent.Event, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	decision, err := d.pending.Accept(decision)
+	if err != nil {
+		return nil, err
+	}
+	d.pending = nil
+	d.decided <- decision
+	return []agent.Event{{Kind: agent.Working}}, nil
 }
 
 // Send goes through the agent's inbox, and so past any draft.

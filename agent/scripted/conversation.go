@@ -3,6 +3,7 @@ package scripted
 import (
 	"bytes"
 	"crypto/rand"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -23,6 +24,8 @@ const (
 	toolEntry    entryKind = "tool"
 	outputEntry  entryKind = "output"
 	failureEntry entryKind = "failure"
+	limitEntry   entryKind = "limit"
+	noteEntry    entryKind = "note"
 )
 
 // conversation is a file of entries, one to a line.
@@ -51,6 +54,12 @@ func openConversation(dir, id string) (conversation, []entry, error) {
 		}
 	}
 	return c, entries, nil
+}
+
+// firstTime reports whether none of the card's conversations has met this limit.
+func (c conversation) firstTime(limit string) bool {
+	marker := fmt.Sprintf("limit-%x", sha256.Sum256([]byte(limit)))
+	return os.Mkdir(filepath.Join(filepath.Dir(c.path), marker), 0o700) == nil
 }
 
 func (c conversation) keep(e entry) error {

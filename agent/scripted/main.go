@@ -20,6 +20,8 @@ import (
 
 type options struct {
 	slipway, script, inbox, conversations, resume, promptFile string
+	model, effort                                             string
+	allow                                                     []string
 	readOnly                                                  bool
 }
 
@@ -33,6 +35,12 @@ func Main(args []string) int {
 	flags.StringVar(&o.conversations, "conversations", "", "the folder that keeps conversations")
 	flags.StringVar(&o.resume, "resume", "", "the conversation to continue")
 	flags.StringVar(&o.promptFile, "prompt-file", "", "the file that holds the first message")
+	flags.StringVar(&o.model, "model", "", "the model to name on the screen")
+	flags.StringVar(&o.effort, "effort", "", "the effort to name on the screen")
+	flags.Func("allow", "a permission rule; repeat it for each", func(rule string) error {
+		o.allow = append(o.allow, rule)
+		return nil
+	})
 	flags.BoolVar(&o.readOnly, "read-only", false, "refuse to write or run anything")
 	if flags.Parse(args) != nil {
 		return 2
@@ -122,6 +130,10 @@ func interact(a *actor, events <-chan uv.Event) {
 }
 
 func press(a *actor, key uv.KeyPressEvent) {
+	if d := a.screen.dialog(); d != nil && key.String() != "esc" && key.String() != "ctrl+c" {
+		d.press(key.Text)
+		return
+	}
 	switch key.String() {
 	case "enter":
 		var text string

@@ -3,6 +3,7 @@ package scripted
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -13,13 +14,24 @@ import (
 type Player struct {
 	Script Script
 
-	heard       []string
-	card, title string
-	steps       []Step
+	heard              []string
+	card, title, stage string
+	steps              []Step
+	// limited says that the last step was a Limit.
+	limited bool
 }
 
+// Card returns the number of the card that the conversation is about.
+func (p *Player) Card() string { return p.card }
+
 // Begin starts a turn with a message, dropping what is left of the last one.
+// But a turn that a Limit cut short goes on, whatever the message says.
 func (p *Player) Begin(message string) {
+	goesOn := p.limited && len(p.steps) > 0
+	if p.limited = false; goesOn {
+		p.heard = append(p.heard, message)
+		return
+	}
 	p.steps = nil
 	p.Interject(message)
 }
@@ -27,14 +39,20 @@ func (p *Player) Begin(message string) {
 // Interject takes a message in the middle of a turn, which goes on once the
 // message has been answered.
 func (p *Player) Interject(message string) {
-	p.noteCard(message)
+	p.noteHeadings(message)
 	fill := strings.NewReplacer("{card}", p.card, "{title}", p.title, "{message}", message)
 	answer := slices.Clone(p.answer(message))
 	for i := range answer {
-		// Run is left out, so that a message never reaches a shell.
+		// Commands are left out, so that a message never reaches a shell.
 		s := &answer[i]
-		for _, field := range []*string{&s.Say, &s.Write, &s.Text, &s.Commit, &s.Await, &s.Finish, &s.Ask} {
+		for _, field := range []*string{&s.Say, &s.Write, &s.Text, &s.Commit, &s.Await, &s.Finish, &s.Ask, &s.Question, &s.Lesson} {
 			*field = fill.Replace(*field)
+		}
+		s.Report = maps.Clone(s.Report)
+		for name, value := range s.Report {
+			if text, ok := value.(string); ok {
+				s.Report[name] = fill.Replace(text)
+			}
 		}
 	}
 	p.steps = append(answer, p.steps...)
@@ -47,21 +65,27 @@ func (p *Player) Next() (Step, bool) {
 		return Step{}, false
 	}
 	step := p.steps[0]
-	p.steps = p.steps[1:]
+	p.steps, p.limited = p.steps[1:], step.Limit != ""
 	return step, true
 }
 
 func (p *Player) answer(message string) []Step {
 	for _, rule := range p.Script.Rules {
 		said := func(earlier string) bool { return strings.Contains(earlier, rule.Earlier) }
-		if strings.Contains(message, rule.When) && (rule.Earlier == "" || slices.ContainsFunc(p.heard, said)) {
+		inStage := rule.Stage == "" || rule.Stage == p.stage
+		if inStage && strings.Contains(message, rule.When) && (rule.Earlier == "" || slices.ContainsFunc(p.heard, said)) {
 			return rule.Steps
 		}
 	}
 	return []Step{{Say: "My script has no rule for that message."}}
 }
 
-func (p *Player) noteCard(message string) {
+func (p *Player) noteHeadings(message string) {
+	for line := range strings.Lines(message) {
+		if name, ok := strings.CutPrefix(line, "## Stage: "); ok {
+			p.stage = strings.TrimSpace(name)
+		}
+	}
 	if p.card == "" {
 		p.card, p.title = cardHeading(message)
 	}

@@ -28,6 +28,9 @@ type view struct {
 	entries []entry
 	input   input
 	working bool
+	dialog  *dialog
+	// playing is the model and effort that the launch asked for.
+	playing string
 }
 
 // screen paints a view on the terminal whenever it changes.
@@ -44,6 +47,12 @@ func (s *screen) change(apply func(*view)) {
 	defer s.mu.Unlock()
 	apply(&s.view)
 	s.paint()
+}
+
+func (s *screen) dialog() *dialog {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.view.dialog
 }
 
 // refresh paints everything anew, as a resize requires.
@@ -78,10 +87,19 @@ func (v *view) rows(width, height int) (rows []string, cursorRow, cursorColumn i
 	if v.working {
 		hint = "working, esc interrupts"
 	}
+	if v.dialog != nil {
+		hint = "press a number, or answer on the board"
+	}
+	if v.playing != "" {
+		hint = "playing " + printable(v.playing) + " · " + hint
+	}
 	rule := styled(faint, strings.Repeat("─", width))
 	rows = []string{
 		"", rule, styled(cyan, "❯ ") + typed, rule,
 		ansi.Truncate("  "+styled(yellow, "scripted agent, no model")+styled(faint, " · "+hint), width, "…"),
+	}
+	if v.dialog != nil {
+		rows = append(hang(styled(yellow, "? "), yellow, wrap(v.dialog.text(), width-4)), rows...)
 	}
 	for _, e := range slices.Backward(v.entries) {
 		if len(rows) >= height {
@@ -104,8 +122,12 @@ func (in *input) row(width int) (string, int) {
 	return ansi.Cut(oneLine(in.text), left, left+width-1), column - left
 }
 
+func wrap(text string, width int) []string {
+	return strings.Split(ansi.Wrap(printable(strings.TrimRight(text, "\n")), width, ""), "\n")
+}
+
 func (e entry) rows(width int) []string {
-	lines := strings.Split(ansi.Wrap(printable(strings.TrimRight(e.Text, "\n")), width, ""), "\n")
+	lines := wrap(e.Text, width)
 	switch e.Kind {
 	case messageEntry:
 		if len(lines) > foldedRows {
@@ -114,6 +136,10 @@ func (e entry) rows(width int) []string {
 		return hang(styled(cyan, "❯ "), cyan, lines)
 	case speechEntry:
 		return hang("● ", "", lines)
+	case noteEntry:
+		return hang(styled(faint, "i "), faint, lines)
+	case limitEntry:
+		return hang(styled(red, "● "), red, lines)
 	case toolEntry:
 		return hang(styled(green, "● "), bold, lines)
 	}

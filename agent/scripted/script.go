@@ -2,6 +2,7 @@ package scripted
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -24,10 +25,13 @@ type Rule struct {
 	When string `toml:"when,omitempty"`
 	// Earlier is text that an earlier message of the conversation must hold.
 	Earlier string `toml:"earlier,omitempty"`
-	Steps   []Step `toml:"steps"`
+	// Stage is the name in the latest "## Stage: NAME" line that was heard.
+	Stage string `toml:"stage,omitempty"`
+	Steps []Step `toml:"steps"`
 }
 
-// Step is one thing to do. Exactly one field is set, but Text goes with Write.
+// Step is one thing to do. Exactly one action is set, with the fields that go
+// with it.
 type Step struct {
 	Say string `toml:"say,omitempty"`
 	// Write is the path of a file, from the worktree, that is given Text.
@@ -35,27 +39,42 @@ type Step struct {
 	Text  string `toml:"text,omitempty"`
 	// Run is a shell command. The steps go on whether or not it fails.
 	Run string `toml:"run,omitempty"`
+	// Permit is a shell command that needs permission, unless a rule allows it.
+	Permit string `toml:"permit,omitempty"`
 	// Commit is the message with which to commit every change.
 	Commit string `toml:"commit,omitempty"`
 	// Await is the path of a FIFO. The turn stands still until it is written.
-	Await  string   `toml:"await,omitempty"`
-	Pause  Duration `toml:"pause,omitempty"`
-	Finish string   `toml:"finish,omitempty"`
-	Ask    string   `toml:"ask,omitempty"`
+	Await string   `toml:"await,omitempty"`
+	Pause Duration `toml:"pause,omitempty"`
+	// Finish is the summary of a report, and Report its other fields. They are
+	// passed on unread, since each stage has its own.
+	Finish string         `toml:"finish,omitempty"`
+	Report map[string]any `toml:"report,omitempty"`
+	// Ask stops the card with a question, which may be for the variable Secret.
+	Ask    string `toml:"ask,omitempty"`
+	Secret string `toml:"secret,omitempty"`
+	// Question is asked with the agent's own tool, in the middle of the turn.
+	Question string   `toml:"question,omitempty"`
+	Options  []string `toml:"options,omitempty"`
+	Lesson   string   `toml:"lesson,omitempty"`
+	// Limit is the text with which the provider refuses the turn, once for each
+	// card. It says that the limit ends after Resets, if that is set.
+	Limit  string   `toml:"limit,omitempty"`
+	Resets Duration `toml:"resets,omitempty"`
 }
 
 // IsTool reports whether a model would need a tool call for the step. A
 // message that arrives in the middle of a turn is heard after such a step.
 func (s Step) IsTool() bool {
-	return s.Say == "" && s.Await == "" && s.Pause == 0
+	return s.Say == "" && s.Await == "" && s.Pause == 0 && s.Limit == ""
 }
 
-// Command returns the shell command of a Run or Commit step, and otherwise "".
+// Command returns the shell command of a Run, Permit or Commit step, or "".
 func (s Step) Command() string {
 	if s.Commit != "" {
 		return "git add -A && git commit -m '" + strings.ReplaceAll(s.Commit, "'", `'\''`) + "'"
 	}
-	return s.Run
+	return s.Run + s.Permit
 }
 
 // Duration is a time span that a script writes as "1.5s".
@@ -113,7 +132,7 @@ func withLine(err error) error {
 
 func (s Step) validate() error {
 	actions := 0
-	for _, field := range []string{s.Say, s.Write, s.Run, s.Commit, s.Await, s.Finish, s.Ask} {
+	for _, field := range []string{s.Say, s.Write, s.Run, s.Permit, s.Commit, s.Await, s.Finish, s.Ask, s.Question, s.Lesson, s.Limit} {
 		if field != "" {
 			actions++
 		}
@@ -121,11 +140,22 @@ func (s Step) validate() error {
 	if s.Pause != 0 {
 		actions++
 	}
-	if actions != 1 {
-		return errors.New("give exactly one of say, write, run, commit, await, pause, finish and ask")
-	}
-	if s.Text != "" && s.Write == "" {
+	switch {
+	case actions != 1:
+		return errors.New("give exactly one of say, write, run, permit, commit, await, pause, finish, ask, question, lesson and limit")
+	case s.Text != "" && s.Write == "":
 		return errors.New("text only goes with write")
+	case len(s.Report) > 0 && s.Finish == "":
+		return errors.New("report only goes with finish")
+	case s.Secret != "" && s.Ask == "":
+		return errors.New("secret only goes with ask")
+	case len(s.Options) > 0 && s.Ask == "" && s.Question == "":
+		return errors.New("options only go with ask and question")
+	case s.Question != "" && (len(s.Options) < 2 || len(s.Options) > 4):
+		return errors.New("a question needs two to four options, as in Claude Code")
+	case s.Resets != 0 && s.Limit == "":
+		return errors.New("resets only goes with limit")
 	}
-	return nil
+	_, err := json.Marshal(s.Report)
+	return err
 }

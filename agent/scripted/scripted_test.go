@@ -2,6 +2,7 @@ package scripted
 
 import (
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -39,7 +40,7 @@ func TestPlayer(t *testing.T) {
 	p.Interject("again")
 	p.Interject("echo {card}")
 	want := []Step{{Run: "echo {message}"}, {Say: "echo {card}"}, {Say: "twice"}, {Say: "once, on 12 A: b"}}
-	if !slices.Equal(p.steps, want) {
+	if !reflect.DeepEqual(p.steps, want) {
 		t.Errorf("got %+v, want %+v", p.steps, want)
 	}
 }

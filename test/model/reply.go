@@ -5,7 +5,10 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
+	"strconv"
+	"time"
 
 	"slipway/agent/scripted"
 )
@@ -17,11 +20,11 @@ type reply struct {
 	stopReason string
 }
 
-func beginReply(w http.ResponseWriter, model string) *reply {
+func beginReply(w http.ResponseWriter, model string, inputTokens int) *reply {
 	w.Header().Set("Content-Type", "text/event-stream")
 	r := &reply{w: w, stopReason: "end_turn"}
 	r.send("message_start", `,"message":{"id":"msg_`+rand.Text()+`","type":"message","role":"assistant","model":`+quote(model)+
-		`,"content":[],"usage":{"input_tokens":1,"output_tokens":1}}`)
+		`,"content":[],"usage":{"input_tokens":`+strconv.Itoa(max(inputTokens, 1))+`,"output_tokens":1}}`)
 	return r
 }
 
@@ -35,9 +38,23 @@ func (r *reply) play(ctx context.Context, step scripted.Step) {
 	case step.Command() != "":
 		r.call("Bash", `{"command":`+quote(step.Command())+`}`)
 	case step.Finish != "":
-		r.call("mcp__slipway__finish_stage", `{"summary":`+quote(step.Finish)+`}`)
+		report := map[string]any{"summary": step.Finish}
+		maps.Copy(report, step.Report)
+		r.call("mcp__slipway__finish_stage", quote(report))
 	case step.Ask != "":
-		r.call("mcp__slipway__ask", `{"question":`+quote(step.Ask)+`}`)
+		r.call("mcp__slipway__ask", quote(struct {
+			Question string   `json:"question"`
+			Options  []string `json:"options,omitempty"`
+			Secret   string   `json:"secret,omitempty"`
+		}{step.Ask, step.Options, step.Secret}))
+	case step.Lesson != "":
+		r.call("mcp__slipway__record_lesson", `{"text":`+quote(step.Lesson)+`}`)
+	case step.Question != "":
+		var options []map[string]string
+		for _, label := range step.Options {
+			options = append(options, map[string]string{"label": label, "description": ""})
+		}
+		r.call("AskUserQuestion", `{"questions":[{"question":`+quote(step.Question)+`,"header":"Question","multiSelect":false,"options":`+quote(options)+`}]}`)
 	default:
 		if err := step.Wait(ctx); err != nil {
 			r.say(err.Error())
@@ -83,7 +100,21 @@ func refuse(w http.ResponseWriter, status int, why string) {
 	fmt.Fprintf(w, `{"type":"error","error":{"type":"api_error","message":%s}}`, quote(why))
 }
 
-func quote(text string) string {
-	quoted, _ := json.Marshal(text)
+// refuseForLimit gives a reset time in the headers that a subscriber gets.
+func refuseForLimit(w http.ResponseWriter, step scripted.Step) {
+	if step.Resets != 0 {
+		at := strconv.FormatInt(time.Now().Add(time.Duration(step.Resets)).Unix(), 10)
+		for name, value := range map[string]string{
+			"status": "rejected", "reset": at, "representative-claim": "five_hour", "5h-reset": at, "5h-utilization": "1",
+		} {
+			w.Header().Set("anthropic-ratelimit-unified-"+name, value)
+		}
+	}
+	refuse(w, http.StatusTooManyRequests, step.Limit)
+}
+
+// quote returns a value as JSON.
+func quote(value any) string {
+	quoted, _ := json.Marshal(value)
 	return string(quoted)
 }

@@ -12,6 +12,10 @@ type Request struct {
 	Model, Effort string
 	// Tools are the names of the tools on offer.
 	Tools []string
+	// Schemas holds the JSON schema of each tool's input.
+	Schemas map[string]string
+	// Context is the text that Claude Code adds, which holds what hooks print.
+	Context string
 	// Messages are what the user and Slipway said, oldest first, without the
 	// text that Claude Code adds.
 	Messages []string
@@ -33,8 +37,11 @@ func (r Request) Count(text string) int {
 type requestBody struct {
 	Model        string
 	OutputConfig struct{ Effort string } `json:"output_config"`
-	Tools        []struct{ Name string }
-	Messages     []struct {
+	Tools        []struct {
+		Name   string
+		Schema json.RawMessage `json:"input_schema"`
+	}
+	Messages []struct {
 		Role    string
 		Content content
 	}
@@ -68,12 +75,17 @@ func (b block) text() string {
 // replay brings a player to where the conversation stands. It also returns the
 // newest message, if that has had no reply.
 func (body requestBody) replay(player *scripted.Player) (r Request, unanswered string) {
-	r = Request{Model: body.Model, Effort: body.OutputConfig.Effort}
+	r = Request{Model: body.Model, Effort: body.OutputConfig.Effort, Schemas: map[string]string{}}
 	for _, tool := range body.Tools {
 		r.Tools = append(r.Tools, tool.Name)
+		r.Schemas[tool.Name] = string(tool.Schema)
 	}
 	for _, message := range body.Messages {
 		if message.Role == "assistant" {
+			// Claude Code makes this reply up for a resumed turn that had none.
+			if len(message.Content) == 1 && message.Content[0].Text == "No response requested." {
+				continue
+			}
 			nextReply(player)
 			unanswered = ""
 			continue
@@ -89,7 +101,10 @@ func (body requestBody) replay(player *scripted.Player) (r Request, unanswered s
 			}
 			if heard == nil && message.Role == "user" && b.Type == "text" && !isClaudeCodesOwn(text) {
 				heard = []string{unwrap(strings.TrimPrefix(text, "Another Claude session sent a message:\n"))}
+				skipRefusal(player)
 				player.Begin(heard[0])
+			} else {
+				r.Context += text + "\n"
 			}
 			for _, said := range heard {
 				r.Messages, unanswered = append(r.Messages, said), said

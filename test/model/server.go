@@ -30,6 +30,9 @@ type Server struct {
 	mu        sync.Mutex
 	requests  []Request
 	overrides []Override
+	// limited holds the Limit steps that were met, by card and text.
+	limited     map[[2]string]bool
+	inputTokens int
 	// arrived is closed, and replaced, with every request.
 	arrived chan struct{}
 }
@@ -40,13 +43,15 @@ type Override struct {
 	When string
 	// Tool is called with the JSON object Input.
 	Tool, Input string
+	// Also are more inputs, with which Tool is called in the same reply.
+	Also []string
 	// Status, if not zero, is the HTTP status with which the request is refused.
 	Status int
 }
 
 // Start serves a script until the test ends.
 func Start(t testing.TB, script scripted.Script, overrides ...Override) *Server {
-	s := &Server{script: script, overrides: overrides, arrived: make(chan struct{})}
+	s := &Server{script: script, overrides: overrides, limited: map[[2]string]bool{}, arrived: make(chan struct{})}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/messages", s.answer)
 	server := httptest.NewServer(mux)
@@ -93,7 +98,7 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if len(body.Tools) == 0 {
-		reply := beginReply(w, body.Model)
+		reply := beginReply(w, body.Model, 1)
 		reply.say("Scripted")
 		reply.end()
 		return
@@ -107,15 +112,44 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request) {
 		refuse(w, s.overrides[i].Status, "refused by the script")
 		return
 	}
-	reply := beginReply(w, body.Model)
+	steps := nextReply(player)
+	for _, step := range steps {
+		if i < 0 && step.Limit != "" && s.firstTime(player.Card(), step.Limit) {
+			refuseForLimit(w, step)
+			return
+		}
+	}
+	s.mu.Lock()
+	inputTokens := s.inputTokens
+	s.mu.Unlock()
+	reply := beginReply(w, body.Model, inputTokens)
 	defer reply.end()
 	if i >= 0 {
 		reply.call(s.overrides[i].Tool, s.overrides[i].Input)
+		for _, input := range s.overrides[i].Also {
+			reply.call(s.overrides[i].Tool, input)
+		}
 		return
 	}
-	for _, step := range nextReply(player) {
+	for _, step := range steps {
 		reply.play(r.Context(), step)
 	}
+}
+
+// FillContext makes each later reply say that its request had so many tokens.
+func (s *Server) FillContext(tokens int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.inputTokens = tokens
+}
+
+func (s *Server) firstTime(card, limit string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	key := [2]string{card, limit}
+	met := s.limited[key]
+	s.limited[key] = true
+	return !met
 }
 
 func (s *Server) note(r Request) {
@@ -136,6 +170,18 @@ func nextReply(player *scripted.Player) []scripted.Step {
 		}
 		if steps = append(steps, step); step.IsTool() {
 			return steps
+		}
+	}
+}
+
+// skipRefusal moves the player past a Limit in its next reply. A refused
+// request leaves no reply in the conversation, only the message that follows.
+func skipRefusal(player *scripted.Player) {
+	ahead := *player
+	for step, ok := ahead.Next(); ok && !step.IsTool(); step, ok = ahead.Next() {
+		if step.Limit != "" {
+			*player = ahead
+			return
 		}
 	}
 }
