@@ -79,7 +79,7 @@ func Run(ctx context.Context, program Program) error {
 	if os.Getenv("NO_COLOR") != "" {
 		profile = colorprofile.ASCII
 	}
-	t := &terminal{program: program, cooked: cooked, out: &colorprofile.Writer{Forward: os.Stdout, Profile: profile}}
+	t := &terminal{program: program, stop: stop, cooked: cooked, out: &colorprofile.Writer{Forward: os.Stdout, Profile: profile}}
 	defer t.restore()
 	_, _ = os.Stdout.WriteString(enter)
 
@@ -115,6 +115,7 @@ type resize struct{}
 // terminal is the model that Bubble Tea sees.
 type terminal struct {
 	program Program
+	stop    func()
 	painter painter
 	alarm   *time.Timer
 	alarmAt time.Time
@@ -184,8 +185,10 @@ func (t *terminal) View() tea.View {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if changes := t.painter.changes(screen); changes != nil && t.cooked != nil {
-		// If the terminal has gone, its input ends or SIGHUP comes.
-		_, _ = t.out.Write(changes)
+		// A terminal can go without a SIGHUP.
+		if _, err := t.out.Write(changes); err != nil {
+			t.stop()
+		}
 	}
 	if !screen.WakeAt.Equal(t.alarmAt) {
 		t.alarm.Stop()
