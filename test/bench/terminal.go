@@ -120,7 +120,9 @@ func showing(text string) func(string) bool {
 
 // rest lets time pass, and keeps the screen up to date.
 func (t *terminal) rest(d time.Duration) {
-	for deadline := time.After(d); t.take(deadline); {
+	deadline := time.After(d)
+	for more := true; more; {
+		more = t.take(deadline)
 	}
 }
 
