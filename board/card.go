@@ -25,7 +25,8 @@ type Card struct {
 	// Agent is empty for the project's.
 	Agent string `json:"agent,omitempty"`
 	// After lists the cards that must merge before this one starts.
-	After []int `json:"after,omitempty"`
+	After   []int   `json:"after,omitempty"`
+	Choices Choices `json:"choices,omitzero"`
 	// AddedBy is the card whose agent made this one.
 	AddedBy int `json:"added_by,omitempty"`
 
@@ -35,6 +36,20 @@ type Card struct {
 	// Note is the question asked, or what went wrong and what to do about it.
 	Note    string   `json:"note,omitempty"`
 	Options []string `json:"options,omitempty"`
+	// Secret names the variable that the question asks for. Secrets names those
+	// that were given; their values are never stored.
+	Secret  string   `json:"secret,omitempty"`
+	Secrets []string `json:"secrets,omitempty"`
+	// Guidance is the start of the user's last feedback on the card.
+	Guidance string `json:"guidance,omitempty"`
+
+	Triage Triage `json:"triage,omitzero"`
+	// SpecDigest and PlanDigest stand for those documents.
+	SpecDigest   string `json:"spec_digest,omitempty"`
+	PlanDigest   string `json:"plan_digest,omitempty"`
+	PlanApproved bool   `json:"plan_approved,omitempty"`
+	Review       Review `json:"review,omitzero"`
+	Limit        Limit  `json:"limit,omitzero"`
 
 	// Runs are what should be happening now. They are stored with the card, so
 	// they are also the effects that a crash leaves pending.
@@ -68,6 +83,8 @@ const CardThread Thread = ":card"
 type Conversation struct {
 	Agent string `json:"agent"`
 	ID    string `json:"id"`
+	// Stage is the last one whose instructions it was given.
+	Stage string `json:"stage,omitempty"`
 }
 
 // Progress is the stage machine's memory.
@@ -109,6 +126,7 @@ type FeedbackKind string
 
 const (
 	StageFailed      FeedbackKind = "failed"
+	ReviewFound      FeedbackKind = "findings"
 	ChangesRequested FeedbackKind = "changes"
 	Answered         FeedbackKind = "answer"
 	CardEdited       FeedbackKind = "edited"
@@ -166,7 +184,7 @@ func (c *Card) NeedsPerson() bool {
 // AtRest reports whether the card is done or needs a person, with nothing under
 // way that would change that.
 func (c *Card) AtRest() bool {
-	if chat := c.runOf(JobChat); chat != nil && chat.Turn == Blocked {
+	if _, held := c.Held(); held {
 		return true
 	}
 	return (c.NeedsPerson() || c.Column == Done) && !c.midTurn() && !c.uninspected() && c.Chore() == nil

@@ -20,8 +20,8 @@ func (c *Card) CanChat() bool {
 
 // chatThread is the conversation of the stage that waits, or else the card's.
 func (c *Card) chatThread() Thread {
-	if _, ok := c.Conversations[Thread(c.Stage)]; ok {
-		return Thread(c.Stage)
+	if own := Thread(c.currentStage()); c.Conversations[own].ID != "" || c.Column == Brainstorm {
+		return own
 	}
 	return CardThread
 }
@@ -39,7 +39,7 @@ func (e OpenChat) apply(d *decision) error {
 	if err := checkLength("message", e.Message); err != nil {
 		return err
 	}
-	d.start(c, Run{Job: JobChat, Thread: c.chatThread(), Message: e.Message})
+	d.start(c, Run{Job: JobChat, Thread: c.chatThread(), Was: c.Conversations[c.chatThread()].Stage, Message: e.Message})
 	return nil
 }
 
@@ -63,7 +63,7 @@ func (e Typing) apply(d *decision) error {
 
 // toChat keeps the process of a stage that is over. A card has one chat at most.
 func (d *decision) toChat(c *Card, run *Run) {
-	chat := Run{ID: run.ID, Job: JobChat, Thread: run.Thread, Turn: Idle, Since: d.now, Typing: run.Typing}
+	chat := Run{ID: run.ID, Job: JobChat, Thread: run.Thread, Was: run.Stage, Turn: Idle, Since: d.now, Typing: run.Typing}
 	c.stop(func(r Run) bool { return r.Job == JobChat || r.ID == chat.ID })
 	c.Runs = append(c.Runs, chat)
 }
@@ -80,23 +80,32 @@ func (d *decision) chatBegan(c *Card, run *Run) {
 // takeUpStage makes a chat the stage's run again, if the card waits in the
 // middle of that stage: the user has answered in the pane.
 func (d *decision) takeUpStage(c *Card, run *Run) bool {
-	stage := d.workflow(c).Stage(c.Stage)
-	if c.Column != HumanReview || stage.Kind != AgentStage || stage.Thread() != run.Thread {
+	stage := d.workflow(c).Stage(c.currentStage())
+	// The process has the permissions of the stage that it was started for.
+	if c.Waiting == "" || stage.Kind != AgentStage || stage.Name != run.Was {
 		return false
 	}
 	d.release(c)
-	c.Column, c.Since = InProgress, d.now
+	d.liftLimits(false)
+	if c.Since = d.now; c.Column != Brainstorm {
+		c.Column = InProgress
+	}
 	run.Job, run.Stage, run.ByUser = JobAgent, stage.Name, true
 	d.log(c, EntryStarted, stage.Name, "from the chat")
 	return true
 }
 
-// reportedInChat takes a report that ends no stage as the card's new summary.
-func (d *decision) reportedInChat(c *Card, report *Report) error {
+// reportedInChat takes a report that ends no stage as the new summary, or as the
+// new text of a plan that waits.
+func (d *decision) reportedInChat(c *Card, run Run, report *Report) error {
 	if report == nil {
 		return errors.New("no stage is running: the user is in this conversation, so ask them here")
 	}
-	d.write(c, Summary, report.Summary)
+	stage := d.policy.StageOf(c, run)
+	if !stage.Writes && (stage.Report != PlanShape || c.Waiting != ReasonPlan) {
+		return fmt.Errorf("the stage %s is over", stage.Name)
+	}
+	d.keep(c, stage, *report)
 	c.Unchecked = true
 	return nil
 }

@@ -44,7 +44,7 @@ func (c Column) Title() string {
 	return strings.Join(words, " ")
 }
 
-// Reason is why a card waits in Human Review.
+// Reason is why a card waits in Human Review or Brainstorm.
 type Reason string
 
 const (

@@ -67,18 +67,19 @@ type Add struct {
 	Column          Column
 	Workflow, Agent string
 	After           []int
+	Choices         Choices
 	// By is the card whose agent asks, if one does.
 	By int
 }
 
 func (e Add) apply(d *decision) error {
-	if err := errors.Join(checkTitle(e.Title), checkLength("body", e.Body)); err != nil {
+	if err := errors.Join(checkTitle(e.Title), checkLength("body", e.Body), e.Choices.check()); err != nil {
 		return err
 	}
-	if !slices.Contains([]Column{Ideas, Queue, InProgress}, e.Column) {
+	if !slices.Contains([]Column{Ideas, Brainstorm, Queue, InProgress}, e.Column) {
 		return fmt.Errorf("a new card cannot begin in %q", e.Column)
 	}
-	if e.Column == InProgress && e.By != 0 {
+	if (e.Column == InProgress || e.Column == Brainstorm) && e.By != 0 {
 		return errors.New("an agent may queue a card, but only a person may start one out of turn")
 	}
 	if _, err := d.policy.WorkflowNamed(e.Workflow); err != nil && e.Workflow != "" {
@@ -97,6 +98,7 @@ func (d *decision) add(e Add) *Card {
 	c := &Card{
 		ID: len(d.cards), Title: e.Title, Created: d.now,
 		Workflow: e.Workflow, Agent: e.Agent, After: slices.Compact(slices.Sorted(slices.Values(e.After))), AddedBy: e.By,
+		Choices: e.Choices,
 	}
 	d.cards = append(d.cards, c)
 	d.edited[c.ID] = true
@@ -112,162 +114,6 @@ func (d *decision) add(e Add) *Card {
 	return c
 }
 
-// Edit changes a card's title or body, whichever is not nil. If work has
-// begun, the agent is told before it goes further.
-type Edit struct {
-	Card        int
-	Title, Body *string
-}
-
-func (e Edit) apply(d *decision) error {
-	c, err := d.commanded(e.Card)
-	if err != nil || (e.Title == nil && e.Body == nil) {
-		return err
-	}
-	if e.Title != nil {
-		if err := checkTitle(*e.Title); err != nil {
-			return err
-		}
-		c.Title = *e.Title
-	}
-	if e.Body != nil {
-		if err := checkLength("body", *e.Body); err != nil {
-			return err
-		}
-		d.write(c, Body, *e.Body)
-	}
-	d.log(c, EntryEdited, "", "")
-	if c.Workspace.Used && !c.Merged() && !c.Approval.Given {
-		d.tell(c, Feedback{Kind: CardEdited})
-	}
-	return nil
-}
-
-// tell leaves feedback for the stage that builds.
-func (d *decision) tell(c *Card, f Feedback) {
-	if w := d.workflow(c); len(w.Stages) > 0 {
-		f.For = cmp.Or(f.For, w.builder(c.Stage))
-		c.Feedback = append(c.Feedback, f)
-	}
-}
-
-// tellFailure passes on the failure that stopped the card, if one did.
-func (d *decision) tellFailure(c *Card) {
-	if c.Failure != "" {
-		d.tell(c, Feedback{Kind: StageFailed, Text: c.Failure})
-		c.Failure = ""
-	}
-}
-
-// Revise requests changes. The same conversation goes on, ahead of the queue.
-// An agent that is at work hears of it when its stage ends.
-type Revise struct {
-	Card int
-	Text string
-}
-
-func (e Revise) apply(d *decision) error {
-	c, err := d.commanded(e.Card)
-	if err != nil {
-		return err
-	}
-	if c.Stage == "" && c.Workspace.State == Unmade {
-		return fmt.Errorf("#%d has not started, so there is nothing to change yet: edit the card instead", c.ID)
-	}
-	if err := checkText("request for changes", e.Text); err != nil {
-		return err
-	}
-	if agent := c.runOf(JobAgent); agent == nil || agent.Turn == Idle {
-		d.interrupt(c, func(r Run) bool { return r.Job != JobChat && !r.Job.IsChore() })
-	}
-	d.withdrawApproval(c)
-	d.reopen(c)
-	d.tellFailure(c)
-	d.tell(c, Feedback{Kind: ChangesRequested, Text: e.Text})
-	d.log(c, EntryReplied, c.Stage, e.Text)
-	d.resume(c)
-	return nil
-}
-
-// Answer replies to a card's question, and the same stage goes on.
-type Answer struct {
-	Card int
-	Text string
-}
-
-func (e Answer) apply(d *decision) error {
-	c, err := d.commanded(e.Card)
-	if err != nil {
-		return err
-	}
-	if c.Waiting != ReasonQuestion {
-		return fmt.Errorf("#%d has asked no question: `slipway revise` requests changes, and `slipway send` chats", c.ID)
-	}
-	if err := checkText("answer", e.Text); err != nil {
-		return err
-	}
-	if slices.Equal(c.Options, []string{startAnyway, backToIdeas}) {
-		return d.answerAbandoned(c, e.Text)
-	}
-	d.tell(c, Feedback{Kind: Answered, For: c.Stage, Text: "Question: " + c.Note + "\n\nAnswer: " + e.Text})
-	d.log(c, EntryReplied, c.Stage, e.Text)
-	d.resume(c)
-	return nil
-}
-
-// answerAbandoned acts on the answer to Slipway's own question about a card that
-// will never merge.
-func (d *decision) answerAbandoned(c *Card, answer string) error {
-	switch word, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(answer)), " "); strings.TrimRight(word, ",.!") {
-	case "y", "yes":
-		d.resume(c)
-		return nil
-	case "n", "no":
-		return Move{Card: c.ID, Column: Ideas}.apply(d)
-	}
-	return errors.New("answer yes to start the card anyway, or no to put it in Ideas")
-}
-
-// Approve lets a card past a gate other than the last review, which takes Merge.
-type Approve struct{ Card int }
-
-func (e Approve) apply(d *decision) error {
-	c, err := d.commanded(e.Card)
-	if err != nil {
-		return err
-	}
-	if c.Waiting != ReasonPlan && c.Waiting != ReasonApproval {
-		return fmt.Errorf("#%d has nothing to approve", c.ID)
-	}
-	d.log(c, EntryApproved, c.Stage, "")
-	d.resume(c)
-	d.advance(c)
-	return nil
-}
-
-// resume sends on a card that a person has dealt with, ahead of the queue.
-func (d *decision) resume(c *Card) {
-	d.stopAwaiting(c)
-	d.release(c)
-	if c.Column != InProgress {
-		d.put(c, Queue, Place{Top: true})
-	}
-}
-
-// stopAwaiting drops the cards that will never merge, once the user has been asked.
-func (d *decision) stopAwaiting(c *Card) {
-	if c.Waiting == ReasonQuestion {
-		c.After = slices.DeleteFunc(c.After, d.abandoned)
-	}
-}
-
-// release ends a card's wait, and gives it all its rounds again.
-func (d *decision) release(c *Card) {
-	c.Waiting, c.Note, c.Options = "", "", nil
-	c.Progress.Rounds = nil
-	c.Workspace.Stuck = false
-}
-
 // Delete puts a card in the trash.
 type Delete struct{ Card int }
 
@@ -277,9 +123,12 @@ func (e Delete) apply(d *decision) error {
 		return err
 	}
 	d.halt(c)
-	if c.Column == InProgress {
-		// Restoring it must not start an agent.
+	// Restoring it must not start an agent.
+	switch c.Column {
+	case InProgress:
 		c.Column, c.Waiting = HumanReview, ReasonStopped
+	case Brainstorm:
+		c.Waiting = cmp.Or(c.Waiting, ReasonStopped)
 	}
 	c.Trashed, c.Since, c.Workspace.Stuck = true, d.now, false
 	d.log(c, EntryDeleted, "", "")

@@ -30,6 +30,8 @@ const (
 	EntryPassed   EntryKind = "passed"
 	EntryFailed   EntryKind = "failed"
 	EntryReminded EntryKind = "reminded"
+	EntryLimited  EntryKind = "limited"
+	EntryLearned  EntryKind = "learned"
 	EntryWaiting  EntryKind = "waiting"
 	EntryReplied  EntryKind = "replied"
 	EntryApproved EntryKind = "approved"
@@ -51,6 +53,10 @@ type DocumentName string
 
 const (
 	Body DocumentName = "body"
+	Spec DocumentName = "spec"
+	Plan DocumentName = "plan"
+	// ReviewSummary goes with the card's Review.
+	ReviewSummary DocumentName = "review"
 	// Summary is the last report of a stage that writes.
 	Summary DocumentName = "summary"
 	// CheckResults goes with the card's Evidence.

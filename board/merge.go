@@ -23,11 +23,11 @@ func (e Merge) apply(d *decision) error {
 		return fmt.Errorf("#%d has already merged", c.ID)
 	case c.Approval.Given:
 		return fmt.Errorf("#%d is already merging", c.ID)
-	case c.Workspace.State == Unmade || c.Workspace.Spent:
+	case !c.Workspace.Used || c.Workspace.Spent:
 		return fmt.Errorf("#%d has no work to merge yet", c.ID)
 	case land < 0:
 		return fmt.Errorf("the workflow %q of #%d does not merge", c.Workflow, c.ID)
-	case c.Column == InProgress || c.midTurn():
+	case c.Column == InProgress || c.Column == Brainstorm || c.midTurn():
 		return fmt.Errorf("#%d is still being worked on: wait for it, or stop it with `slipway move %d human-review`", c.ID, c.ID)
 	case c.uninspected():
 		return fmt.Errorf("a chat may have changed the files of #%d: look at it again in a moment", c.ID)

@@ -35,14 +35,18 @@ func (e Move) apply(d *decision) error {
 		return nil
 	}
 	goesOn := column == Queue || column == InProgress
-	if goesOn && c.Waiting == ReasonReady && len(c.Feedback) == 0 {
+	if goesOn && c.Waiting == ReasonReady && d.earliestFeedback(c) == len(d.workflow(c).Stages) {
 		return NeedsChangesError{c.ID}
 	}
-	if !goesOn || c.Column == InProgress {
+	if !goesOn || c.Column == InProgress || c.Column == Brainstorm {
 		d.halt(c)
 	}
+	c.leaveBrainstorm()
 	switch {
+	case column == Brainstorm:
+		d.reopen(c)
 	case goesOn:
+		d.liftLimits(column == InProgress)
 		d.reopen(c)
 		d.stopAwaiting(c)
 		// While it was away, anyone may have changed its files.
@@ -71,6 +75,8 @@ func (d *decision) reopen(c *Card) {
 		// The old worktree could not be cleared, so the work goes on in it.
 		c.Workspace.Spent = false
 	}
-	c.Landed, c.Evidence, c.Progress = Range{}, Evidence{}, Progress{}
+	c.Landed, c.Evidence, c.Progress, c.Review = Range{}, Evidence{}, Progress{}, Review{}
+	// That plan has been carried out.
+	d.writePlan(c, "")
 	d.tell(c, Feedback{Kind: CardReopened})
 }

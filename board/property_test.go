@@ -17,10 +17,13 @@ func TestAnyEventsKeepThePromises(t *testing.T) {
 			_ = f.Value.Set(value)
 		}
 	}
-	for name, workflow := range map[string][]string{"direct": nil, "everything": {everything}} {
+	for name, workflow := range map[string][]string{"direct": nil, "standard": nil, "everything": {everything}} {
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
 			b := newTable(t, workflow...)
-			b.policy.MaxRunning = 2
+			b.policy.MaxRunning, b.policy.PlanApproval = 2, true
+			if workflow == nil {
+				b.policy.Workflow = name
+			}
 			for range 3 {
 				b.add(Queue)
 			}
@@ -57,7 +60,7 @@ func step(t *rapid.T, b *table) {
 			t.Fatalf("after %#v, #%d %s: %+v\n%s", event, c.ID, fault, c, history(b, c.ID))
 		}
 	}
-	if b.state.Running(b.now) < b.policy.MaxRunning && len(b.state.Column(Queue)) > 0 {
+	if b.state.Running(b.now) < b.policy.MaxRunning && len(b.state.Column(Queue)) > 0 && b.state.Refusals(b.now).Until == nil {
 		t.Fatalf("after %#v a slot is free and a card is queued", event)
 	}
 }
@@ -70,7 +73,7 @@ func faultOf(b *table, c, was *Card, event Event) string {
 	_, merging := event.(Merge)
 	_, recovered := event.(Recovered)
 	switch {
-	case (c.Waiting != "") != (c.Column == HumanReview):
+	case c.Column != Brainstorm && (c.Waiting != "") != (c.Column == HumanReview):
 		return "has a reason outside Human Review, or none in it"
 	case count(func(r Run) bool {
 		return r.Job == JobChat || r.Job == JobLand || r.Job == JobSetUp || w.Stage(r.Stage).Writes
@@ -80,9 +83,11 @@ func faultOf(b *table, c, was *Card, event Event) string {
 		return "runs something while its files move"
 	case was != nil && was.Chore() != nil && c.Run(was.Chore().ID) == nil && !recovered && !endsRun(event, c.ID):
 		return "had a chore stopped"
-	case c.Column == InProgress && len(c.Runs) == 0:
+	case c.PlanDigest != "" && !c.PlanApproved && count(func(r Run) bool { return r.Job.IsAgent() && b.policy.StageOf(c, r).Writes }) > 0:
+		return "may write before its plan is approved"
+	case (c.Column == InProgress || c.Column == Brainstorm && c.Waiting == "") && len(c.Runs) == 0:
 		return "is in progress with nothing running"
-	case c.Column != InProgress && count(func(r Run) bool { return r.Stage != "" || r.Job == JobSetUp }) > 0:
+	case c.Column != InProgress && c.Column != Brainstorm && count(func(r Run) bool { return r.Stage != "" || r.Job == JobSetUp }) > 0:
 		return "runs a stage outside In Progress"
 	case c.Trashed && len(c.Runs) > 0 && c.Chore() == nil:
 		return "runs something in the trash"
@@ -126,9 +131,9 @@ func randomEvent(t *rapid.T, b *table) Event {
 		return runEvent(t, b, c, c.Runs[len(c.Runs)-1-rapid.IntRange(0, len(c.Runs)-1).Draw(t, "which")])
 	}
 	return rapid.SampledFrom([]Event{
-		Merge{Card: c.ID}, Approve{c.ID}, Move{Card: c.ID, Column: Queue}, Restore{c.ID}, Tick{},
+		Merge{Card: c.ID}, Approve{Card: c.ID}, Move{Card: c.ID, Column: Queue}, Restore{c.ID}, Tick{},
 		Move{Card: c.ID, Column: rapid.SampledFrom(Columns()).Draw(t, "column"), Place: Place{Above: 1}},
-		Revise{c.ID, "Again."}, Answer{c.ID, "Yes."}, Edit{Card: c.ID, Body: new("More.")},
+		Revise{c.ID, "Again."}, Answer{Card: c.ID, Text: "Yes."}, Edit{Card: c.ID, Body: new("More.")},
 		OpenChat{Card: c.ID}, Recovered{}, Delete{c.ID},
 	}).Draw(t, "command")
 }
@@ -138,17 +143,24 @@ func runEvent(t *rapid.T, b *table, c *Card, run Run) Event {
 	if run.Job.IsAgent() {
 		stage := b.policy.Workflows[c.Workflow].Stage(run.Stage)
 		report := &Report{Summary: "Done.", Facts: stage.Facts}
-		if stage.Lists {
+		switch stage.Report {
+		case ItemsShape:
 			report.Items = []Item{{Title: "One"}, {Title: "Two"}}
+		case TriageShape:
+			report.Tier, report.NeedsPlan = Deep, true
 		}
-		signal := rapid.SampledFrom([]Signal{SignalPrompted, SignalEnded, SignalStarted, SignalBlocked, SignalInterrupted, SignalPaused, SignalFailed}).Draw(t, "signal")
+		signal := rapid.SampledFrom([]Signal{SignalPrompted, SignalEnded, SignalStarted, SignalBlocked, SignalInterrupted, SignalPaused, SignalFailed, SignalLimited}).Draw(t, "signal")
 		return rapid.SampledFrom([]Event{
 			Reported{RunRef: ref, Report: report, Final: true}, Reported{RunRef: ref, Report: report, Final: true},
-			TurnChanged{RunRef: ref, Signal: signal, Conversation: Conversation{"claude", "talk"}},
+			TurnChanged{RunRef: ref, Signal: signal, Conversation: Conversation{Agent: "claude", ID: "talk"}},
 			Reported{RunRef: ref, Report: report}, Reported{RunRef: ref, Report: &Report{Summary: "No.", Failed: true}, Final: true},
 			Reported{RunRef: ref, Question: &Question{Text: "Why?"}, Final: true},
 			Typing{ref, !run.Typing}, Exited{RunRef: ref}, Exited{RunRef: ref, Lost: true},
 		}).Draw(t, "agent")
+	}
+	if run.Job == JobWait {
+		b.now = run.Until
+		return Tick{}
 	}
 	ended := Ended{RunRef: ref, Changed: rapid.Bool().Draw(t, "changed")}
 	if rapid.IntRange(0, 4).Draw(t, "luck") == 4 {

@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -19,6 +20,10 @@ type Run struct {
 	Since time.Time `json:"since"`
 	// Why says what holds up the turn.
 	Why string `json:"why,omitempty"`
+	// Until is when a wait ends.
+	Until time.Time `json:"until,omitzero"`
+	// Was is the stage of the conversation that a chat goes on with.
+	Was string `json:"was,omitempty"`
 	// Message opens a chat.
 	Message string `json:"message,omitempty"`
 	// Report and Question take effect when the turn ends.
@@ -40,6 +45,8 @@ const (
 	JobChat   Job = "chat"
 	JobChecks Job = "checks"
 	JobLand   Job = "land"
+	// JobWait sits out a provider's rate limit.
+	JobWait Job = "wait"
 	// JobInspect finds out whether a chat changed files.
 	JobInspect Job = "inspect"
 	// JobShelve saves the work and removes the worktree and branch, JobKeep
@@ -71,27 +78,6 @@ const (
 	Idle      Turn = "idle"
 )
 
-// Report is what an agent hands back at the end of a stage.
-type Report struct {
-	Summary string `json:"summary"`
-	// Failed sends the work back, in a stage that has somewhere to send it.
-	Failed bool     `json:"failed,omitempty"`
-	Facts  []string `json:"facts,omitempty"`
-	Items  []Item   `json:"items,omitempty"`
-}
-
-// Item is one entry of a report's list: a phase of a plan, or a child card.
-type Item struct {
-	Title string `json:"title"`
-	Body  string `json:"body,omitempty"`
-}
-
-// Question is what an agent needs to know before it can go on.
-type Question struct {
-	Text    string   `json:"text"`
-	Options []string `json:"options,omitempty"`
-}
-
 // RunRef names a run.
 type RunRef struct{ Card, Run int }
 
@@ -108,17 +94,24 @@ func (c *Card) AgentRun() *Run {
 	return c.findRun(func(r Run) bool { return r.Job.IsAgent() })
 }
 
+// StageOf returns the stage whose instructions an agent's run follows. For a
+// chat that is the last one that its conversation had.
+func (p Policy) StageOf(c *Card, run Run) Stage {
+	w := p.Workflows[c.Workflow]
+	return w.Stage(cmp.Or(run.Stage, run.Was))
+}
+
 // Chore returns the run that is moving the card's files, or nil.
 func (c *Card) Chore() *Run {
 	return c.findRun(func(r Run) bool { return r.Job.IsChore() })
 }
 
-// Held returns a run that holds up a card in progress until a person attaches.
+// Held returns a run that holds up the card until a person acts on its agent.
 func (c *Card) Held() (Run, bool) {
 	held := c.findRun(func(r Run) bool {
 		return r.Turn == Blocked || (r.Job == JobAgent && r.Turn == Idle)
 	})
-	if held == nil || c.Column != InProgress {
+	if held == nil {
 		return Run{}, false
 	}
 	return *held, true

@@ -39,11 +39,13 @@ func (d *decision) settle() {
 		}
 	}
 	free := d.policy.MaxRunning - d.Running(d.now)
+	refusals := d.Refusals(d.now)
 	for _, c := range d.Column(Queue) {
 		if free <= 0 {
 			break
 		}
-		if len(d.Awaited(c)) == 0 {
+		refused := d.policy.QueuedUntil(c, refusals).After(d.now) || refusals.Login[d.policy.AgentOf(c)] != nil
+		if len(d.Awaited(c)) == 0 && !refused {
 			c = d.edit(c)
 			c.Column, c.Since = InProgress, d.now
 			if d.tend(c); c.takesSlot(d.now) {
@@ -66,6 +68,9 @@ func (d *decision) tend(c *Card) {
 	if c.Column == InProgress && !c.Trashed {
 		d.proceed(c)
 		startChore()
+	}
+	if c.Column == Brainstorm && !c.Trashed {
+		d.brainstorm(c)
 	}
 	if c.uninspected() && !c.midTurn() && c.findRun(func(r Run) bool { return r.Job != JobChat }) == nil {
 		d.start(d.edit(c), Run{Job: JobInspect})
@@ -108,6 +113,8 @@ func (s State) abandoned(id int) bool {
 // deadline returns when the run has waited long enough, or the zero time.
 func (r Run) deadline(policy Policy) time.Time {
 	switch {
+	case r.Job == JobWait:
+		return r.Until
 	case r.Turn == Starting:
 		return r.Since.Add(startPatience)
 	case r.Turn == Reminding:
@@ -128,7 +135,13 @@ func (s State) NextTick(policy Policy, now time.Time) time.Time {
 			next = t
 		}
 	}
+	refusals := s.Refusals(now)
 	for c := range s.All() {
+		if c.Column == Queue {
+			if until := policy.QueuedUntil(c, refusals); until.After(now) {
+				consider(until)
+			}
+		}
 		for _, run := range c.Runs {
 			consider(run.deadline(policy))
 		}
@@ -159,12 +172,12 @@ func (d *decision) timeOut(ref RunRef) {
 	case err != nil: // another run's time-out stopped it
 	case run.Turn == Starting:
 		d.setTurn(run, Blocked, silentStart)
-	case run.Job == JobChat:
+	case run.Job == JobChat || run.Job == JobWait:
 		c.stopRun(run.ID)
 	case run.Turn == Paused && run.Reminded && run.Report == nil && run.Question == nil:
 		d.setTurn(run, Idle, "idle: the agent has not reported, and a background task of its still runs")
 	default:
-		d.turnEnded(c, run)
+		d.turnEnded(c, run, "")
 	}
 }
 

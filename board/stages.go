@@ -28,12 +28,12 @@ func (d *decision) proceed(c *Card) {
 			continue
 		}
 		busy := c.findRun(func(r Run) bool { return r.Job != JobChat }) != nil
-		if back := c.earliestFeedback(w); back < at && !busy && !c.Approval.Given {
+		if back := d.earliestFeedback(c); back < at && !busy && !c.Approval.Given {
 			c = d.edit(c)
 			d.enter(c, back)
 			continue
 		}
-		due := slices.DeleteFunc(slices.Clone(w.group(at)), func(s Stage) bool { return !c.isDue(s) })
+		due := slices.DeleteFunc(slices.Clone(w.group(at)), func(s Stage) bool { return !d.isDue(c, s) })
 		if len(due) > 0 || busy {
 			d.begin(c, due)
 			return
@@ -45,10 +45,11 @@ func (d *decision) proceed(c *Card) {
 
 // earliestFeedback returns the index of the first stage that has feedback
 // waiting, or one past the last stage.
-func (c *Card) earliestFeedback(w Workflow) int {
+func (d *decision) earliestFeedback(c *Card) int {
+	w := d.workflow(c)
 	earliest := len(w.Stages)
 	for _, f := range c.Feedback {
-		if i := w.index(f.For); i >= 0 && c.applies(w.Stages[i]) {
+		if i := w.index(f.For); i >= 0 && d.applies(c, w.Stages[i]) {
 			earliest = min(earliest, i)
 		}
 	}
@@ -56,21 +57,21 @@ func (c *Card) earliestFeedback(w Workflow) int {
 }
 
 // applies reports whether a stage's conditions hold.
-func (c *Card) applies(s Stage) bool {
-	return (s.When == "" || slices.Contains(c.Progress.Facts, s.When)) &&
+func (d *decision) applies(c *Card, s Stage) bool {
+	return !slices.ContainsFunc(s.When, func(fact string) bool { return !d.policy.holds(c, fact) }) &&
 		(s.ForEach == "" || c.Progress.Item < len(c.Progress.Lists[s.ForEach]))
 }
 
 // isDue reports whether a stage of the current group has yet to start.
-func (c *Card) isDue(s Stage) bool {
-	return c.applies(s) &&
+func (d *decision) isDue(c *Card, s Stage) bool {
+	return d.applies(c, s) &&
 		c.findRun(func(r Run) bool { return r.Stage == s.Name }) == nil &&
 		!slices.ContainsFunc(c.Progress.Results, func(r Result) bool { return r.Stage == s.Name })
 }
 
 // begin starts stages, unless something has to happen first.
 func (d *decision) begin(c *Card, due []Stage) {
-	if len(due) == 0 || c.midTurn() || c.runOf(JobSetUp) != nil {
+	if len(due) == 0 || c.midTurn() || c.runOf(JobSetUp) != nil || c.runOf(JobWait) != nil {
 		return
 	}
 	chat := c.runOf(JobChat)
@@ -80,7 +81,7 @@ func (d *decision) begin(c *Card, due []Stage) {
 	}
 	c = d.edit(c)
 	switch first := due[0]; {
-	case c.Workspace.State != Ready && first.Action != JobLand:
+	case c.Workspace.State != Ready && first.Action != JobLand && (c.Workspace.State != Bare || c.Column != Brainstorm):
 		c.stopJob(JobChat)
 		d.start(c, Run{Job: JobSetUp})
 		return
@@ -91,16 +92,22 @@ func (d *decision) begin(c *Card, due []Stage) {
 		d.wait(c, ReasonReady, "")
 		return
 	}
+	if slices.ContainsFunc(due, func(s Stage) bool { return s.Kind == AgentStage }) {
+		if until, limited := d.Refusals(d.now).Until[d.policy.AgentOf(c)]; limited {
+			d.start(c, Run{Job: JobWait, Until: until})
+			return
+		}
+	}
 	if endsChat {
 		c.stopJob(JobChat)
 	}
-	c.Unchecked, c.Since = false, d.now
+	c.Unchecked, c.Since = c.Unchecked && c.Column == Brainstorm, d.now
 	for _, s := range due {
 		run := Run{Job: s.Action, Stage: s.Name}
 		if s.Kind == AgentStage {
 			run.Job, run.Thread = JobAgent, s.Thread()
 		}
-		if s.Action != JobLand {
+		if s.Action != JobLand && c.Column != Brainstorm {
 			c.Failure = ""
 		}
 		if s.Writes {
@@ -174,7 +181,11 @@ func (d *decision) groupEnded(c *Card) {
 	}
 	for _, f := range failures {
 		put(&c.Progress.Rounds, f.Stage, c.Progress.Rounds[f.Stage]+1)
-		d.tell(c, Feedback{Kind: StageFailed, For: w.Stage(f.Stage).OnFail, From: f.Stage, Text: f.Detail})
+		stage, kind := w.Stage(f.Stage), StageFailed
+		if stage.Report == FindingsShape {
+			kind = ReviewFound
+		}
+		d.tell(c, Feedback{Kind: kind, For: stage.OnFail, From: f.Stage, Text: f.Detail})
 	}
 	d.enter(c, w.index(w.Stage(failures[0].Stage).OnFail))
 }
@@ -191,8 +202,10 @@ func (p Policy) RoundsOf(s Stage) int {
 func (d *decision) wait(c *Card, reason Reason, note string) {
 	d.interrupt(c, func(r Run) bool { return r.Job != JobChat && !r.Job.IsChore() })
 	d.withdrawApproval(c)
-	c.Column, c.Waiting, c.Note, c.Since = HumanReview, reason, note, d.now
-	d.log(c, EntryWaiting, c.Stage, strings.TrimSuffix(string(reason)+": "+note, ": "))
+	if c.Waiting, c.Note, c.Since = reason, note, d.now; c.Column != Brainstorm {
+		c.Column = HumanReview
+	}
+	d.log(c, EntryWaiting, c.currentStage(), strings.TrimSuffix(string(reason)+": "+note, ": "))
 }
 
 // Ended is how a run other than an agent came out, or why an agent's could not
@@ -254,6 +267,8 @@ func (e Ended) apply(d *decision) error {
 			c.Failure = e.explained()
 		}
 		d.wait(c, ReasonFailed, e.Failure)
+	case run.Job == JobSetUp && c.Column == Brainstorm:
+		c.Workspace.State = Bare
 	case run.Job == JobSetUp:
 		c.Workspace.State, c.Workspace.Used = Ready, true
 	case e.Evidence.Verdict == NoChecks:

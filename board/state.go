@@ -18,7 +18,8 @@ import (
 // State is one project's cards. It never changes: Apply returns a new one.
 type State struct {
 	// cards is indexed by number; nil stands for one that is gone for good.
-	cards []*Card
+	cards   []*Card
+	Lessons Lessons
 }
 
 // NewState returns the state of stored cards. last is the highest number ever
@@ -89,13 +90,19 @@ func (s State) ordered(keep func(*Card) bool) []*Card {
 // Policy is what the settings tell the rules.
 type Policy struct {
 	Workflows map[string]Workflow
-	// Workflow is for cards that name none.
-	Workflow   string
-	MaxRunning int
+	// Workflow, Agent and Plan are for cards that name none.
+	Workflow, Agent string
+	Plan            PlanMode
+	PlanApproval    bool
+	MaxRunning      int
 	// Rounds is how often a failure goes back, where a stage does not say.
 	Rounds int
 	// IdleTimeout is how long a waiting card's agent is kept.
 	IdleTimeout time.Duration
+	// Backoff is the first wait after a rate limit with no known end.
+	Backoff time.Duration
+	// Limits says, by agent, when the rate limits that other projects met end.
+	Limits map[string]time.Time
 	// Hold keeps any stage from starting.
 	Hold bool
 }
@@ -122,7 +129,9 @@ type Change struct {
 	Purged    []int
 	Documents []Document
 	Log       []Entry
-	// Added is the number of the card that an Add made.
+	// Lessons is set if they changed.
+	Lessons *Lessons
+	// Added is the number of the card or lesson that the event added.
 	Added int
 
 	next State
@@ -133,7 +142,7 @@ func (c Change) Apply() State { return c.next }
 
 // Decide works out what follows from an event. If it refuses, nothing does.
 func Decide(s State, policy Policy, now time.Time, event Event) (Change, error) {
-	d := &decision{State: State{cards: slices.Clone(s.cards)}, policy: policy, now: now, edited: map[int]bool{}}
+	d := &decision{State: State{slices.Clone(s.cards), s.Lessons}, policy: policy, now: now, edited: map[int]bool{}}
 	if err := event.apply(d); err != nil {
 		return Change{}, err
 	}

@@ -37,7 +37,7 @@ func newTable(t failer, workflow ...string) *table {
 	}
 	return &table{
 		t: t, state: NewState(nil, 0), now: time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC), texts: map[DocumentName]string{},
-		policy: Policy{Workflows: workflows, Workflow: name, MaxRunning: 3, Rounds: 2, IdleTimeout: 10 * time.Minute},
+		policy: Policy{Workflows: workflows, Workflow: name, MaxRunning: 3, Rounds: 2, Agent: "claude", Backoff: time.Minute, IdleTimeout: 10 * time.Minute},
 	}
 }
 
@@ -113,7 +113,7 @@ func (b *table) setUp(id int) {
 func (b *table) signal(ref RunRef, signals ...Signal) {
 	b.t.Helper()
 	for _, signal := range signals {
-		b.do(TurnChanged{RunRef: ref, Signal: signal, Conversation: Conversation{"claude", "talk"}})
+		b.do(TurnChanged{RunRef: ref, Signal: signal, Conversation: Conversation{Agent: "claude", ID: "talk"}})
 	}
 }
 

@@ -1,17 +1,21 @@
 package board
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 )
 
 // TurnChanged is news of what an agent is doing.
 type TurnChanged struct {
 	RunRef
 	Signal Signal
-	// Text says why the turn is blocked or has failed.
+	// Text says why the turn is blocked or has failed, or is its last message.
 	Text string
+	// ResetAt is when a rate limit ends, if that is known.
+	ResetAt time.Time
 	// ByUser says that the user sent the prompt.
 	ByUser bool
 	// Conversation is set whenever the agent names one that it can resume.
@@ -30,6 +34,9 @@ const (
 	SignalEnded       Signal = "turn-ended"
 	SignalPaused      Signal = "turn-paused"
 	SignalFailed      Signal = "turn-failed"
+	// SignalLimited and SignalNoLogin are failures that every card would meet.
+	SignalLimited Signal = "limited"
+	SignalNoLogin Signal = "no-login"
 )
 
 // IsNews reports whether the event would change the card. Most of what an agent
@@ -37,7 +44,7 @@ const (
 func (e TurnChanged) IsNews(c *Card) bool {
 	run := c.Run(e.Run)
 	return run != nil && (e.Signal != SignalWorking || run.Turn != Working ||
-		(e.Conversation.ID != "" && e.Conversation != c.Conversations[run.Thread]))
+		(e.Conversation.ID != "" && e.Conversation.ID != c.Conversations[run.Thread].ID))
 }
 
 func (e TurnChanged) apply(d *decision) error {
@@ -46,7 +53,11 @@ func (e TurnChanged) apply(d *decision) error {
 		return err
 	}
 	if e.Conversation.ID != "" {
-		put(&c.Conversations, run.Thread, e.Conversation)
+		conversation := e.Conversation
+		if conversation.Stage = c.Conversations[run.Thread].Stage; e.Signal == SignalPrompted {
+			conversation.Stage = cmp.Or(run.Stage, run.Was)
+		}
+		put(&c.Conversations, run.Thread, conversation)
 	}
 	switch e.Signal {
 	case SignalStarted:
@@ -57,7 +68,9 @@ func (e TurnChanged) apply(d *decision) error {
 		}
 	case SignalPrompted:
 		d.setTurn(run, Working, "")
-		c.noteHeard(run)
+		if c.noteHeard(run); e.ByUser || run.Message != "" {
+			c.guide(cmp.Or(run.Message, "a chat in the card's pane"))
+		}
 		run.ByUser, run.Typing = e.ByUser, run.Typing && !e.ByUser
 		if run.Job == JobChat {
 			d.chatBegan(c, run)
@@ -74,13 +87,26 @@ func (e TurnChanged) apply(d *decision) error {
 	case SignalPaused:
 		d.setTurn(run, Paused, "")
 	case SignalEnded:
-		d.turnEnded(c, run)
-	case SignalFailed:
+		c.Limit = Limit{}
+		d.turnEnded(c, run, e.Text)
+	case SignalFailed, SignalLimited, SignalNoLogin:
 		if d.setTurn(run, Idle, ""); run.Job == JobAgent && !d.conclude(c, run) {
-			d.giveUp(c, run, e.Text)
+			d.turnFailed(c, run, e)
 		}
 	}
 	return nil
+}
+
+func (d *decision) turnFailed(c *Card, run *Run, e TurnChanged) {
+	switch e.Signal {
+	case SignalLimited:
+		d.limited(c, run, e.Text, e.ResetAt)
+	case SignalNoLogin:
+		c.Limit = Limit{Agent: d.policy.AgentOf(c)}
+		d.handBack(c, run, e.Text)
+	default:
+		d.giveUp(c, run, e.Text)
+	}
 }
 
 func (d *decision) setTurn(run *Run, turn Turn, why string) {
@@ -91,10 +117,14 @@ func (d *decision) setTurn(run *Run, turn Turn, why string) {
 }
 
 // turnEnded ends the stage if the agent has reported. Silence is never success.
-func (d *decision) turnEnded(c *Card, run *Run) {
+func (d *decision) turnEnded(c *Card, run *Run, lastMessage string) {
 	d.setTurn(run, Idle, "")
 	switch {
 	case run.Job == JobChat || d.conclude(c, run):
+	case run.Stage == BrainstormStage:
+		// Ending its turn is how an interviewer asks.
+		run.Question = &Question{Text: cmp.Or(lastMessage, "The agent waits for your reply.")}
+		d.conclude(c, run)
 	case run.ByUser:
 		run.Why = "idle: the agent has not reported, and waits for your message"
 	case run.Reminded:
@@ -113,24 +143,39 @@ func (d *decision) conclude(c *Card, run *Run) bool {
 	}
 	c.noteHeard(run)
 	c.Feedback = slices.DeleteFunc(c.Feedback, func(f Feedback) bool { return f.Heard && f.For == stage.Name })
+	d.toChat(c, run)
 	if question != nil {
-		d.toChat(c, run)
-		c.Stage, c.Options = stage.Name, question.Options
-		d.wait(c, ReasonQuestion, question.Text)
+		c.Options, c.Secret = question.Options, question.Secret
+		d.waitAt(c, stage, ReasonQuestion, question.Text)
 		return true
 	}
-	if d.toChat(c, run); stage.Fresh {
-		c.stopJob(JobChat)
+	d.keep(c, stage, *report)
+	switch {
+	case slices.ContainsFunc(c.Feedback, func(f Feedback) bool { return f.For == stage.Name }):
+		// More came meanwhile, so the stage is due again.
+	case stage.Name == BrainstormStage:
+		d.wait(c, ReasonApproval, report.Summary)
+	default:
+		c.endFresh(stage)
+		d.record(c, stage, *report)
+	}
+	return true
+}
+
+// endFresh ends a conversation that was only for one stage.
+func (c *Card) endFresh(stage Stage) {
+	if stage.Fresh {
+		c.stop(func(r Run) bool { return r.Thread == stage.Thread() })
 		delete(c.Conversations, stage.Thread())
 	}
-	if stage.Writes {
-		d.write(c, Summary, report.Summary)
+}
+
+// waitAt is wait in the middle of a stage, which may be one of a group.
+func (d *decision) waitAt(c *Card, stage Stage, reason Reason, note string) {
+	if stage.Name != BrainstormStage {
+		c.Stage = stage.Name
 	}
-	if slices.ContainsFunc(c.Feedback, func(f Feedback) bool { return f.For == stage.Name }) {
-		return true // more came meanwhile, so the stage is due again
-	}
-	d.record(c, stage, *report)
-	return true
+	d.wait(c, reason, note)
 }
 
 // noteHeard marks the feedback that a run was started with.
@@ -140,28 +185,25 @@ func (c *Card) noteHeard(run *Run) {
 	}
 }
 
-// record takes in a stage's report.
-func (d *decision) record(c *Card, stage Stage, report Report) {
-	others := slices.DeleteFunc(c.Progress.Facts, func(fact string) bool { return slices.Contains(stage.Facts, fact) })
-	c.Progress.Facts = union(others, report.Facts)
-	if stage.Lists {
-		put(&c.Progress.Lists, stage.Name, report.Items)
+// giveUp deals with an agent that stopped short.
+func (d *decision) giveUp(c *Card, run *Run, why string) {
+	stage := d.workflow(c).Stage(run.Stage)
+	if !stage.Optional {
+		d.handBack(c, run, why)
+		return
 	}
-	if stage.Children != "" && !report.Failed {
-		for _, item := range report.Items {
-			d.add(Add{Title: item.Title, Body: item.Body, Column: stage.Children, By: c.ID})
-		}
-	}
-	d.stageEnded(c, Result{Stage: stage.Name, Failed: report.Failed, Note: report.Summary, Detail: report.Summary})
+	c.stopRun(run.ID)
+	c.endFresh(stage)
+	c.Feedback = slices.DeleteFunc(c.Feedback, func(f Feedback) bool { return f.For == stage.Name })
+	d.skip(c, stage, why)
 }
 
-// giveUp hands the user a card whose agent stopped short.
-func (d *decision) giveUp(c *Card, run *Run, why string) {
-	stage := run.Stage
+// handBack gives the user a card whose stage cannot go on.
+func (d *decision) handBack(c *Card, run *Run, why string) {
+	stage := d.workflow(c).Stage(run.Stage)
 	d.toChat(c, run)
-	c.Stage = stage
-	c.noteInterruption(stage)
-	d.wait(c, ReasonFailed, why)
+	c.noteInterruption(stage.Name)
+	d.waitAt(c, stage, ReasonFailed, why)
 }
 
 // Reported is an agent's report on its stage, or its Question.
@@ -184,54 +226,19 @@ func (e Reported) apply(d *decision) error {
 	if e.Question != nil {
 		err = e.Question.check()
 	} else {
-		err = e.Report.check(d.workflow(c).Stage(run.Stage))
+		err = e.Report.check(d.policy.StageOf(c, *run))
 	}
 	if err != nil {
 		return err
 	}
 	if run.Job == JobChat && !d.takeUpStage(c, run) {
-		return d.reportedInChat(c, e.Report)
+		return d.reportedInChat(c, *run, e.Report)
 	}
 	run.Report, run.Question = e.Report, e.Question
 	if e.Final {
-		d.turnEnded(c, run)
+		d.turnEnded(c, run, "")
 	}
 	return nil
-}
-
-func (q *Question) check() error {
-	const maxOptions = 9
-	if len(q.Options) > maxOptions {
-		return fmt.Errorf("a question may have at most %d options", maxOptions)
-	}
-	for _, option := range q.Options {
-		if checkTitle(option) != nil {
-			return fmt.Errorf("an option must have 1 to %d characters", MaxTitle)
-		}
-	}
-	return checkText("question", q.Text)
-}
-
-func (r *Report) check(stage Stage) error {
-	switch {
-	case r.Failed && stage.OnFail == "":
-		return errors.New("this stage cannot report a failure: if you cannot go on, ask the user")
-	case stage.Lists && len(r.Items) == 0:
-		return errors.New("this stage's report needs items")
-	case !stage.Lists && len(r.Items) > 0:
-		return errors.New("this stage's report takes no items")
-	}
-	for _, fact := range r.Facts {
-		if !slices.Contains(stage.Facts, fact) {
-			return fmt.Errorf("this stage cannot state the fact %q", fact)
-		}
-	}
-	for i, item := range r.Items {
-		if err := errors.Join(checkTitle(item.Title), checkLength("body", item.Body)); err != nil {
-			return fmt.Errorf("item %d: %w", i+1, err)
-		}
-	}
-	return checkText("summary", r.Summary)
 }
 
 // Exited says that an agent's process has ended by itself.
@@ -252,7 +259,7 @@ func (e Exited) apply(d *decision) error {
 		delete(c.Conversations, run.Thread)
 		d.log(c, EntryNoted, run.Stage, "the conversation could not be resumed, so a fresh one starts from the card and its diff")
 		if run.Job == JobChat {
-			d.start(c, Run{Job: JobChat, Thread: run.Thread, Message: run.Message})
+			d.start(c, Run{Job: JobChat, Thread: run.Thread, Was: run.Was, Message: run.Message})
 		}
 	case run.Job == JobAgent && !d.conclude(c, run):
 		d.giveUp(c, run, fmt.Sprintf("the agent exited with status %d before it reported", e.Code))

@@ -2,6 +2,7 @@ package board
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
@@ -26,11 +27,14 @@ type Stage struct {
 	Role   string `toml:"role"`
 	Writes bool   `toml:"writes"`
 	// Fresh gives the stage a conversation of its own.
-	Fresh bool `toml:"fresh"`
-	// Lists says that the report must have items.
-	Lists bool `toml:"lists"`
-	// Children turns those items into cards, in this column.
+	Fresh  bool  `toml:"fresh"`
+	Report Shape `toml:"report"`
+	// Children turns the report's items into cards, in this column.
 	Children Column `toml:"children"`
+	// Tier is empty for the card's.
+	Tier Tier `toml:"tier"`
+	// Optional lets the card go on if the agent stops short.
+	Optional bool `toml:"optional"`
 	// Facts are those that the report may state.
 	Facts []string `toml:"facts"`
 
@@ -39,8 +43,8 @@ type Stage struct {
 	// Reason is what a card waits for at a gate.
 	Reason Reason `toml:"reason"`
 
-	// When names a fact without which the stage is skipped.
-	When string `toml:"when"`
+	// When names the facts without which the stage is skipped.
+	When []string `toml:"when"`
 	// Group joins neighbouring stages that run side by side.
 	Group string `toml:"group"`
 	// ForEach names an earlier stage that lists. Neighbours that name the same
@@ -93,6 +97,7 @@ func ParseWorkflow(text []byte) (Workflow, error) {
 		return Workflow{}, errors.New("a workflow needs a stage")
 	}
 	for i, stage := range w.Stages {
+		w.Stages[i].Report = cmp.Or(stage.Report, SummaryShape)
 		if fault := w.fault(i); fault != "" {
 			return Workflow{}, fmt.Errorf("stage %q: %s", stage.Name, fault)
 		}
@@ -105,7 +110,7 @@ func (w Workflow) fault(i int) string {
 	s, earlier := w.Stages[i], w.Stages[:i]
 	group := w.group(i)
 	switch {
-	case s.Name == "" || w.index(s.Name) != i:
+	case s.Name == "" || s.Name == BrainstormStage || w.index(s.Name) != i:
 		return "each stage needs a name of its own"
 	case s.Kind != AgentStage && s.Kind != CommandStage && s.Kind != GateStage:
 		return "kind must be agent, command or gate"
@@ -115,14 +120,20 @@ func (w Workflow) fault(i int) string {
 		return "action must be checks or land"
 	case s.Kind == GateStage && !slices.Contains([]Reason{ReasonPlan, ReasonApproval, ReasonReady}, s.Reason):
 		return "reason must be plan, approval or ready"
-	case s.Children != "" && (!s.Lists || (s.Children != Ideas && s.Children != Queue)):
+	case s.Children != "" && (s.Report != ItemsShape || (s.Children != Ideas && s.Children != Queue)):
 		return "children must be ideas or queue, on a stage that lists"
 	case s.OnFail != "" && !slices.ContainsFunc(earlier, func(e Stage) bool { return e.Name == s.OnFail && e.Kind == AgentStage }):
 		return "on_fail must name an earlier agent stage"
-	case s.ForEach != "" && !slices.ContainsFunc(earlier, func(e Stage) bool { return e.Name == s.ForEach && e.Lists }):
+	case s.ForEach != "" && !slices.ContainsFunc(earlier, func(e Stage) bool { return e.Name == s.ForEach && e.Report == ItemsShape }):
 		return "for_each must name an earlier stage that lists"
-	case s.When != "" && !slices.ContainsFunc(earlier, func(e Stage) bool { return slices.Contains(e.Facts, s.When) }):
-		return "when must name a fact of an earlier stage"
+	case slices.ContainsFunc(s.When, func(fact string) bool {
+		return !isBuiltinFact(fact) && !slices.ContainsFunc(earlier, func(e Stage) bool { return slices.Contains(e.Facts, fact) })
+	}):
+		return "when must name facts that Slipway knows or an earlier stage states"
+	case !slices.Contains([]Shape{SummaryShape, TriageShape, SpecShape, PlanShape, FindingsShape, ItemsShape}, s.Report):
+		return "report must be summary, triage, spec, plan, findings or items"
+	case oneOf("tier", s.Tier, Tiers()) != nil:
+		return "tier must be light, standard, deep or hardest"
 	case len(group) > 1 && (s.Kind == GateStage || s.Action == JobLand):
 		return "a gate or a landing cannot be in a group"
 	}
@@ -152,18 +163,11 @@ func (s Stage) Thread() Thread {
 
 // Stage returns the named stage, or a zero one.
 func (w Workflow) Stage(name string) Stage {
+	if name == BrainstormStage {
+		return brainstormStage()
+	}
 	if i := w.index(name); i >= 0 {
 		return w.Stages[i]
-	}
-	return Stage{}
-}
-
-// StageOn returns the last agent stage that speaks in a conversation.
-func (w Workflow) StageOn(thread Thread) Stage {
-	for _, s := range slices.Backward(w.Stages) {
-		if s.Kind == AgentStage && s.Thread() == thread {
-			return s
-		}
 	}
 	return Stage{}
 }
@@ -203,13 +207,18 @@ func (w Workflow) group(i int) []Stage {
 
 // builder names the stage that hears a request for changes made at a stage.
 func (w Workflow) builder(at string) string {
-	if stage := w.Stage(at); stage.Kind == GateStage && stage.OnFail != "" {
+	switch stage := w.Stage(at); {
+	case stage.Kind == GateStage && stage.OnFail != "":
 		return stage.OnFail
+	case stage.Kind == AgentStage && !stage.Fresh:
+		return stage.Name
 	}
-	for i := w.index(at); i >= 0; i-- {
-		if w.Stages[i].Writes {
-			return w.Stages[i].Name
+	var name string
+	for i, stage := range w.Stages {
+		// The last before it that writes, or else the first after it.
+		if stage.Writes && (name == "" || i <= w.index(at)) {
+			name = stage.Name
 		}
 	}
-	return w.Stages[max(0, slices.IndexFunc(w.Stages, func(s Stage) bool { return s.Writes }))].Name
+	return name
 }

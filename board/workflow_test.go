@@ -7,9 +7,9 @@ import (
 
 // everything uses each part of the stage machine.
 const everything = `stage = [
-  { name = "triage", kind = "agent", role = "r", fresh = true, facts = ["plan"] },
-  { name = "plan", kind = "agent", role = "r", lists = true, when = "plan" },
-  { name = "go-ahead", kind = "gate", reason = "plan", on_fail = "plan", when = "plan" },
+  { name = "triage", kind = "agent", role = "r", fresh = true, facts = ["big"] },
+  { name = "plan", kind = "agent", role = "r", report = "items", when = ["big"] },
+  { name = "go-ahead", kind = "gate", reason = "plan", on_fail = "plan", when = ["big"] },
   { name = "phase", kind = "agent", role = "r", writes = true, for_each = "plan" },
   { name = "checks", kind = "command", action = "checks", on_fail = "phase", for_each = "plan" },
   { name = "build", kind = "agent", role = "r", writes = true },
@@ -17,7 +17,7 @@ const everything = `stage = [
   { name = "speed", kind = "agent", role = "r", fresh = true, group = "quality", on_fail = "build" },
   { name = "review", kind = "gate", reason = "ready", on_fail = "build" },
   { name = "merge", kind = "command", action = "land" },
-  { name = "follow-up", kind = "agent", role = "r", fresh = true, lists = true, children = "ideas" },
+  { name = "follow-up", kind = "agent", role = "r", fresh = true, report = "items", children = "ideas" },
 ]`
 
 func triaged(t *testing.T, facts ...string) (*table, int) {
@@ -34,7 +34,7 @@ func TestStagesWhoseConditionFailsAreSkipped(t *testing.T) {
 }
 
 func TestGateThenRepeatOverAList(t *testing.T) {
-	b, id := triaged(t, "plan")
+	b, id := triaged(t, "big")
 	_ = b.refuses(Reported{RunRef: b.ref(id, "plan"), Report: &Report{Summary: "No phases."}})
 	phases := Report{Items: []Item{{Title: "One"}, {Title: "Two"}}}
 	b.finish(id, "plan", phases)
@@ -44,7 +44,7 @@ func TestGateThenRepeatOverAList(t *testing.T) {
 	b.is(id, HumanReview, ReasonPlan, JobChat)
 	b.do(Revise{Card: id, Text: "Smaller."})
 	b.finish(id, "plan", phases)
-	b.do(Approve{id})
+	b.do(Approve{Card: id})
 
 	for item := range phases.Items {
 		b.finish(id, "phase", Report{})
@@ -109,7 +109,7 @@ func TestWorkflowsThatCannotRunAreRefused(t *testing.T) {
 		"reason must be":     `{ name = "a", kind = "gate" }`,
 		"on_fail must":       `{ name = "a", kind = "command", action = "checks", on_fail = "build" },` + build,
 		"for_each must":      build + `, { name = "a", kind = "agent", role = "r", for_each = "build" }`,
-		"when must":          build + `, { name = "a", kind = "agent", role = "r", when = "rain" }`,
+		"when must":          build + `, { name = "a", kind = "agent", role = "r", when = ["rain"] }`,
 		"children must":      `{ name = "a", kind = "agent", role = "r", children = "queue" }`,
 		"may write":          build + `, { name = "a", kind = "agent", role = "r", writes = true, fresh = true, group = "g" }`,
 		"may use the card's": build + `, { name = "a", kind = "agent", role = "r", group = "g" }`,

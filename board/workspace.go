@@ -45,7 +45,9 @@ type WorkspaceState string
 const (
 	Unmade WorkspaceState = ""
 	// Made: it has its names, and may have a worktree, but needs setting up.
-	Made  WorkspaceState = "made"
+	Made WorkspaceState = "made"
+	// Bare: it has a worktree to read, in which the set-up commands have not run.
+	Bare  WorkspaceState = "bare"
 	Ready WorkspaceState = "ready"
 	// Kept: only the branch is left.
 	Kept WorkspaceState = "kept"
@@ -54,7 +56,7 @@ const (
 )
 
 // HasWorktree reports whether the card's folder should exist.
-func (w Workspace) HasWorktree() bool { return w.State == Made || w.State == Ready }
+func (w Workspace) HasWorktree() bool { return w.State == Made || w.State == Bare || w.State == Ready }
 
 // HasBranch reports whether the card's branch should exist.
 func (w Workspace) HasBranch() bool { return w.HasWorktree() || w.State == Kept }
@@ -65,11 +67,11 @@ func (c *Card) chore() Job {
 	switch {
 	case w.Stuck:
 		return ""
-	case w.HasBranch() && (c.Trashed || (w.Spent && !c.landedAndRunning())):
+	case w.HasBranch() && (c.Trashed || (c.Column == Done && !w.Used) || (w.Spent && !c.landedAndRunning())):
 		return JobShelve
 	case w.HasWorktree() && c.Column == Done:
 		return JobKeep
-	case w.State == Shelved && !c.Trashed && !w.Spent:
+	case w.State == Shelved && !c.Trashed && !w.Spent && (w.Used || c.Column != Done):
 		return JobUnshelve
 	}
 	return ""
@@ -84,7 +86,7 @@ func (d *decision) choreEnded(c *Card, job Job, failure string) {
 	case failure != "":
 		w.Stuck, c.Note = true, failure
 		d.log(c, EntryNoted, "", failure)
-		if !c.Trashed && (c.Column == InProgress || (job == JobKeep && c.Column == Done)) {
+		if !c.Trashed && (c.Column == InProgress || c.Column == Brainstorm || (job == JobKeep && c.Column == Done)) {
 			d.wait(c, ReasonFailed, failure)
 		}
 	case job == JobShelve:
@@ -131,11 +133,11 @@ func (e Removed) apply(d *decision) error {
 // lose readies a card to be set up again, and to go back to where its work must be redone.
 func (d *decision) lose(c *Card, fault Fault, note string) {
 	d.halt(c)
-	if c.Workspace.State == Ready {
+	if c.Workspace.HasWorktree() {
 		c.Workspace.State = Made
 	}
 	w := d.workflow(c)
-	if checks := w.first(JobChecks); fault == FaultNoBranch && !c.Merged() {
+	if checks := w.first(JobChecks); fault == FaultNoBranch && c.Workspace.Used && !c.Merged() {
 		c.Evidence = Evidence{}
 		d.tell(c, Feedback{Kind: StageFailed, Text: "The card's branch was deleted, so its commits may be gone. See what is there, and do the card again."})
 	} else if checks >= 0 && checks < w.index(c.Stage) && !c.Merged() {

@@ -11,12 +11,18 @@ import (
 	"slipway/board"
 )
 
-// State returns all of a project's cards.
+// State returns all of a project's cards and lessons.
 func (s *Store) State(project string) (board.State, error) {
 	var cards []board.Card
 	var last int
+	var lessons board.Lessons
 	err := s.db.View(inProject(project, func(b buckets) error {
 		last = int(b.cards.Sequence())
+		if stored := b.project.Get([]byte(lessonsKey)); stored != nil {
+			if err := json.Unmarshal(stored, &lessons); err != nil {
+				return err
+			}
+		}
 		return b.cards.ForEach(func(k, v []byte) error {
 			cards = append(cards, board.Card{})
 			if err := json.Unmarshal(v, &cards[len(cards)-1]); err != nil {
@@ -28,7 +34,9 @@ func (s *Store) State(project string) (board.State, error) {
 	if err != nil {
 		return board.State{}, err
 	}
-	return board.NewState(cards, last), nil
+	state := board.NewState(cards, last)
+	state.Lessons = lessons
+	return state, nil
 }
 
 // Commit stores all of a change, or none of it.
@@ -43,6 +51,9 @@ func (s *Store) Commit(project string, change board.Change) error {
 		}
 		for _, entry := range change.Log {
 			failures = append(failures, b.appendEntry(entry))
+		}
+		if change.Lessons != nil {
+			failures = append(failures, putJSON(b.project, []byte(lessonsKey), change.Lessons))
 		}
 		for _, id := range change.Purged {
 			failures = append(failures, b.purge(id))

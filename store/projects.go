@@ -19,6 +19,8 @@ type Project struct {
 	Base string `json:"base,omitempty"`
 	// Trusted holds the fingerprints of the settings that the user has trusted.
 	Trusted []string `json:"trusted,omitempty"`
+	// Settings holds, as TOML by key, what the user has set for this project.
+	Settings map[string]string `json:"settings,omitempty"`
 	// BenchLitter is what set-up made in the worktree for merges.
 	BenchLitter []string `json:"bench_litter,omitempty"`
 	// Unfinished says that a card has runs. Projects works it out.
@@ -58,7 +60,7 @@ func (s *Store) SaveProject(p Project) error {
 
 // buckets are one project's, within a transaction.
 type buckets struct {
-	cards, running, documents, log, timeline *bolt.Bucket
+	project, cards, running, documents, log, timeline *bolt.Bucket
 }
 
 func inProject(id string, do func(buckets) error) func(*bolt.Tx) error {
@@ -68,6 +70,7 @@ func inProject(id string, do func(buckets) error) func(*bolt.Tx) error {
 			return fmt.Errorf("the database has no project %s", id)
 		}
 		return do(buckets{
+			project:   b,
 			cards:     b.Bucket([]byte(cardsBucket)),
 			running:   b.Bucket([]byte(runningBucket)),
 			documents: b.Bucket([]byte(documentsBucket)),

@@ -1,9 +1,11 @@
-// Package store keeps projects, cards, their documents and the event log in
-// one bbolt file.
+// Package store keeps projects, cards, their documents, lessons, settings and the
+// event log in one bbolt file.
 //
 //	meta/format                      the format's version
+//	meta/settings                    what the user has set for all projects, as JSON
 //	processes/PID                    the start time of a run's root process
 //	projects/ID/project              the Project, as JSON
+//	projects/ID/lessons              its lessons, as JSON
 //	projects/ID/cards/N              a card, as JSON; the bucket's sequence is the last N
 //	projects/ID/running/N            empty: card N has runs to recover
 //	projects/ID/documents/N NAME     a document's text
@@ -33,6 +35,8 @@ const (
 	processesBucket = "processes"
 	projectsBucket  = "projects"
 	projectKey      = "project"
+	lessonsKey      = "lessons"
+	settingsKey     = "settings"
 	cardsBucket     = "cards"
 	runningBucket   = "running"
 	documentsBucket = "documents"

@@ -1,0 +1,120 @@
+package board
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Edit changes the fields of a card that are not nil. If work has begun, its
+// agent hears of a new title, body or spec before it goes further; the rest
+// holds from the next stage on.
+type Edit struct {
+	Card                    int
+	Title, Body, Spec, Plan *string
+	Choices                 *Choices
+	Workflow, Agent         *string
+	After                   *[]int
+}
+
+func (e Edit) apply(d *decision) error {
+	c, err := d.commanded(e.Card)
+	if err != nil || e == (Edit{Card: e.Card}) {
+		return err
+	}
+	if err := errors.Join(e.texts(d, c), e.choices(d, c)); err != nil {
+		return err
+	}
+	d.log(c, EntryEdited, "", "")
+	return nil
+}
+
+func (e Edit) texts(d *decision, c *Card) error {
+	var faults []error
+	if e.Title != nil {
+		c.Title, faults = *e.Title, append(faults, checkTitle(*e.Title))
+		d.tellOfEdit(c)
+	}
+	if e.Body != nil {
+		faults = append(faults, checkLength("body", *e.Body))
+		d.write(c, Body, *e.Body)
+		d.tellOfEdit(c)
+	}
+	if e.Spec != nil {
+		faults = append(faults, checkLength("spec", *e.Spec))
+		d.writeSpec(c, *e.Spec)
+	}
+	if e.Plan != nil {
+		if c.Waiting != ReasonPlan {
+			return fmt.Errorf("the plan of #%d can be edited only while it waits for approval: request changes instead", c.ID)
+		}
+		faults = append(faults, checkText("plan", *e.Plan))
+		d.writePlan(c, *e.Plan)
+	}
+	return errors.Join(faults...)
+}
+
+func (e Edit) choices(d *decision, c *Card) error {
+	if e.Choices != nil {
+		if err := e.Choices.check(); err != nil {
+			return err
+		}
+		c.Choices = *e.Choices
+	}
+	if e.Agent != nil {
+		c.Agent = *e.Agent
+	}
+	if e.Workflow != nil && *e.Workflow != c.Workflow {
+		if c.Stage != "" {
+			return fmt.Errorf("#%d has started, so it keeps the workflow %s", c.ID, c.Workflow)
+		}
+		if _, err := d.policy.WorkflowNamed(*e.Workflow); err != nil && *e.Workflow != "" {
+			return err
+		}
+		c.Workflow = *e.Workflow
+	}
+	if e.After == nil {
+		return nil
+	}
+	for _, id := range *e.After {
+		if _, err := d.Card(id); err != nil {
+			return err
+		}
+		if path := d.waitPath(id, c.ID, map[int]bool{}); path != nil {
+			return fmt.Errorf("that would be a cycle: #%d waits for %s", c.ID, strings.Join(path, ", which waits for "))
+		}
+	}
+	c.After = slices.Compact(slices.Sorted(slices.Values(*e.After)))
+	return nil
+}
+
+// waitPath returns the cards through which from waits for to, or nil.
+func (s State) waitPath(from, to int, seen map[int]bool) []string {
+	name := []string{fmt.Sprintf("#%d", from)}
+	if from == to {
+		return name
+	}
+	c, err := s.Card(from)
+	if err != nil || seen[from] {
+		return nil
+	}
+	seen[from] = true
+	for _, next := range c.After {
+		if path := s.waitPath(next, to, seen); path != nil {
+			return append(name, path...)
+		}
+	}
+	return nil
+}
+
+// tellOfEdit leaves word, once, for an agent that knows the card as it was.
+func (d *decision) tellOfEdit(c *Card) {
+	told := slices.ContainsFunc(c.Feedback, func(f Feedback) bool { return f.Kind == CardEdited && f.Run == 0 })
+	_, spoken := c.Conversations[CardThread]
+	begun := spoken || c.Evidence.Commit != "" || c.PlanDigest != "" ||
+		c.findRun(func(r Run) bool { return r.Thread == CardThread }) != nil
+	if begun && !told && !c.Merged() && !c.Approval.Given {
+		d.tell(c, Feedback{Kind: CardEdited})
+	}
+}

@@ -1,0 +1,200 @@
+package board
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// tell leaves feedback, for the stage that builds unless it names another.
+func (d *decision) tell(c *Card, f Feedback) {
+	if f.For = cmp.Or(f.For, d.workflow(c).builder(c.Stage)); f.For != "" {
+		c.Feedback = append(c.Feedback, f)
+	}
+}
+
+// tellFailure passes on the failure that stopped the card, if one did.
+func (d *decision) tellFailure(c *Card) {
+	if c.Failure != "" {
+		d.tell(c, Feedback{Kind: StageFailed, Text: c.Failure})
+		c.Failure = ""
+	}
+}
+
+// Revise requests changes, to the work or to the plan or spec that waits. The
+// same conversation goes on, ahead of the queue. An agent that is at work hears
+// of it when its stage ends.
+type Revise struct {
+	Card int
+	Text string
+}
+
+func (e Revise) apply(d *decision) error {
+	c, err := d.commanded(e.Card)
+	if err != nil {
+		return err
+	}
+	if c.currentStage() == "" && !c.Workspace.Used {
+		return fmt.Errorf("#%d has not started, so there is nothing to change yet: edit the card instead", c.ID)
+	}
+	if err := checkText("request for changes", e.Text); err != nil {
+		return err
+	}
+	if agent := c.runOf(JobAgent); agent == nil || agent.Turn == Idle {
+		d.interrupt(c, func(r Run) bool { return r.Job != JobChat && !r.Job.IsChore() })
+	}
+	request := Feedback{Kind: ChangesRequested, Text: e.Text}
+	if c.Column == Brainstorm {
+		request.For = BrainstormStage
+	} else {
+		d.withdrawApproval(c)
+		d.reopen(c)
+		d.tellFailure(c)
+	}
+	d.tell(c, request)
+	d.replied(c, e.Text)
+	d.resume(c)
+	return nil
+}
+
+func (d *decision) replied(c *Card, text string) {
+	c.guide(text)
+	d.log(c, EntryReplied, c.currentStage(), text)
+}
+
+// Answer replies to a card's question, and the same stage goes on.
+type Answer struct {
+	Card int
+	Text string
+	// Secret names the variable that the daemon holds the answer in. There is no
+	// Text then, so that the rules never see it.
+	Secret string
+}
+
+func (e Answer) apply(d *decision) error {
+	c, err := d.commanded(e.Card)
+	if err != nil {
+		return err
+	}
+	if c.Waiting != ReasonQuestion || c.Secret != e.Secret {
+		return fmt.Errorf("#%d has asked no question: `slipway revise` requests changes, and `slipway send` chats", c.ID)
+	}
+	switch err := checkText("answer", e.Text); {
+	case e.Secret != "":
+		e.Text = "It is now in your environment, as " + e.Secret + "."
+		c.Secrets = union(c.Secrets, []string{e.Secret})
+		d.log(c, EntryReplied, c.currentStage(), "with the secret "+e.Secret)
+	case err != nil:
+		return err
+	case slices.Equal(c.Options, []string{startAnyway, backToIdeas}):
+		return d.answerAbandoned(c, e.Text)
+	default:
+		d.replied(c, e.Text)
+	}
+	d.tell(c, Feedback{Kind: Answered, For: c.currentStage(), Text: "Question: " + c.Note + "\n\nAnswer: " + e.Text})
+	d.resume(c)
+	return nil
+}
+
+// answerAbandoned acts on the answer to Slipway's own question about a card that
+// will never merge.
+func (d *decision) answerAbandoned(c *Card, answer string) error {
+	switch word, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(answer)), " "); strings.TrimRight(word, ",.!") {
+	case "y", "yes":
+		d.resume(c)
+		return nil
+	case "n", "no":
+		return Move{Card: c.ID, Column: Ideas}.apply(d)
+	}
+	return errors.New("answer yes to start the card anyway, or no to put it in Ideas")
+}
+
+// Decided records a person's answer to a prompt of the agent's own.
+type Decided struct {
+	Card int
+	// What is for the timeline, and Said is what the person wrote, if anything.
+	What, Said string
+}
+
+func (e Decided) apply(d *decision) error {
+	c, err := d.Card(e.Card)
+	if err != nil {
+		return err
+	}
+	if c = d.edit(c); e.Said != "" {
+		c.guide(e.Said)
+	}
+	d.log(c, EntryReplied, c.currentStage(), e.What)
+	return nil
+}
+
+// Approve queues a card whose spec is written, or lets one past a gate other than
+// the last review, which takes Merge.
+type Approve struct {
+	Card int
+	// Digest is that of the text that the user read, if that is known.
+	Digest string
+}
+
+// Pending returns the digest of the text that Approve would accept, or "".
+func (c *Card) Pending() string {
+	switch {
+	case c.Waiting == ReasonPlan:
+		return c.PlanDigest
+	case c.Waiting == ReasonApproval && c.Column == Brainstorm:
+		return c.SpecDigest
+	}
+	return ""
+}
+
+func (e Approve) apply(d *decision) error {
+	c, err := d.commanded(e.Card)
+	switch {
+	case err != nil:
+		return err
+	case c.Waiting == ReasonReady:
+		return fmt.Errorf("#%d is ready for review: `slipway merge %d` lands it", c.ID, c.ID)
+	case c.Waiting != ReasonPlan && c.Waiting != ReasonApproval:
+		return fmt.Errorf("#%d has nothing to approve", c.ID)
+	case e.Digest != "" && e.Digest != c.Pending():
+		return fmt.Errorf("the text of #%d changed after you read it: read it again", c.ID)
+	case c.midTurn():
+		return fmt.Errorf("the agent of #%d is still answering you, and may change the text: wait for it", c.ID)
+	}
+	d.log(c, EntryApproved, c.currentStage(), "")
+	if c.Column == Brainstorm {
+		return Move{Card: c.ID, Column: Queue}.apply(d)
+	}
+	c.PlanApproved = c.PlanApproved || c.Waiting == ReasonPlan
+	// What the user approved is the card as it is now, edits and all.
+	c.Feedback = slices.DeleteFunc(c.Feedback, func(f Feedback) bool { return f.Kind == CardEdited })
+	d.resume(c)
+	d.advance(c)
+	return nil
+}
+
+// resume sends on a card that a person has dealt with, ahead of the queue.
+func (d *decision) resume(c *Card) {
+	d.stopAwaiting(c)
+	d.release(c)
+	d.liftLimits(false)
+	if c.Column != InProgress && c.Column != Brainstorm {
+		d.put(c, Queue, Place{Top: true})
+	}
+}
+
+// stopAwaiting drops the cards that will never merge, once the user has been asked.
+func (d *decision) stopAwaiting(c *Card) {
+	if c.Waiting == ReasonQuestion && c.Column == HumanReview {
+		c.After = slices.DeleteFunc(c.After, d.abandoned)
+	}
+}
+
+// release ends a card's wait, and gives it all its rounds again.
+func (d *decision) release(c *Card) {
+	c.Waiting, c.Note, c.Options, c.Secret = "", "", nil, ""
+	c.Progress.Rounds = nil
+	c.Workspace.Stuck = false
+}
