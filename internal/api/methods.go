@@ -1,6 +1,9 @@
 package api
 
-import "slipway/board"
+import (
+	"slipway/agent"
+	"slipway/board"
+)
 
 // Reading the board.
 var (
@@ -13,7 +16,9 @@ var (
 	Status = Method[None, StatusReply]{"status"}
 	// Diff sends the card's patch in pieces, with the files' bytes as they are.
 	Diff = Stream[CardRef, []byte, None]{"diff"}
-	Wait = Method[WaitRequest, Card]{"wait"}
+	// Prompts returns what the card's agents were last sent, oldest first.
+	Prompts = Method[CardRef, []Prompt]{"prompts"}
+	Wait    = Method[WaitRequest, Card]{"wait"}
 )
 
 // Changing it.
@@ -22,7 +27,12 @@ var (
 	Edit   = Method[EditRequest, Card]{"edit"}
 	// Move fails with CodeNeedsChanges or CodeUnmerged where a drop needs more.
 	Move = Method[MoveRequest, Card]{"move"}
-	// Revise requests changes, and Answer answers the card's question.
+	// Approve accepts a plan that waits, or queues a card whose spec does.
+	Approve = Method[ApproveRequest, Card]{"approve"}
+	// Decide answers the card's Request.
+	Decide = Method[DecideRequest, Card]{"decide"}
+	// Revise requests changes, also to a plan or spec. Answer answers the card's
+	// question, also with a secret.
 	Revise = Method[TextRequest, Card]{"revise"}
 	Answer = Method[TextRequest, Card]{"answer"}
 	// Merge returns when the card has landed or been refused. The landing goes
@@ -38,6 +48,25 @@ var (
 	Trust = Method[[]string, None]{"trust"}
 )
 
+// Lessons, skills and settings.
+var (
+	Lessons = Method[None, []board.Lesson]{"lessons"}
+	// AddLesson returns the lesson, which may be an earlier one that says the same.
+	AddLesson    = Method[string, board.Lesson]{"add-lesson"}
+	EditLesson   = Method[board.EditLesson, board.Lesson]{"edit-lesson"}
+	RemoveLesson = Method[int, board.Lesson]{"remove-lesson"}
+	// SawLessons says that these new lessons have been shown to the user.
+	SawLessons = Method[[]int, None]{"saw-lessons"}
+
+	Skills = Method[None, SkillList]{"skills"}
+	// Config returns every setting as it is in force here, or with All as it is
+	// outside any project.
+	Config    = Method[ConfigRequest, []Setting]{"config"}
+	SetConfig = Method[SetConfigRequest, Setting]{"set-config"}
+	// Starter returns a first settings file for the repository.
+	Starter = Method[None, StarterFile]{"starter"}
+)
+
 // Panes.
 var (
 	// Pane sends a card's screen, then the rows that change, across its runs.
@@ -50,6 +79,8 @@ var (
 
 // For agents, about their own card.
 var (
+	// Shape says which report the caller's stage hands back.
+	Shape  = Method[None, board.Shape]{"shape"}
 	Finish = Method[board.Report, None]{"finish"}
 	Ask    = Method[AskRequest, None]{"ask"}
 	Hook   = Method[[]byte, []byte]{"hook"}
@@ -80,16 +111,47 @@ type WaitRequest struct {
 
 type CreateRequest struct {
 	Title, Body string
-	// Column is Ideas, Queue, or InProgress to start at once.
+	// Column is Ideas, Brainstorm, Queue, or InProgress to start at once.
 	Column          board.Column
 	Workflow, Agent string
 	After           []int
+	Choices         board.Choices
 }
 
 // EditRequest changes the fields that are not nil.
 type EditRequest struct {
-	Card        int
-	Title, Body *string
+	Card int
+	// Plan may be edited only while it waits for approval.
+	Title, Body, Spec, Plan *string
+	Choices                 *board.Choices
+	// Workflow may be changed only before the card starts. An empty one, or an
+	// empty Agent, is the project's.
+	Workflow, Agent *string
+	After           *[]int
+}
+
+type ApproveRequest struct {
+	Card int
+	// Digest is board.Digest of the plan or spec that the user was shown.
+	Digest string
+}
+
+// DecideRequest answers a Request: with Answers if it has questions, and else
+// with Allow, perhaps Always, or the Reason for denying it.
+type DecideRequest struct {
+	Card int
+	agent.Decision
+}
+
+type ConfigRequest struct{ All bool }
+
+// SetConfigRequest stores a setting for this project, or with All for every one.
+type SetConfigRequest struct {
+	All bool
+	Key string
+	// Value is as a person types it. Unset removes the stored value instead.
+	Value string
+	Unset bool
 }
 
 // MoveRequest drops a card in a column. In its own column that only reorders it.
@@ -104,6 +166,9 @@ type MoveRequest struct {
 type TextRequest struct {
 	Card int
 	Text string
+	// Secret, in an Answer, is the variable that the user was asked for. Text is
+	// then its value, and is refused rather than stored if the question has changed.
+	Secret string
 }
 
 type MergeRequest struct {
@@ -119,4 +184,6 @@ type RemoveRequest struct {
 type AskRequest struct {
 	Question string
 	Options  []string
+	// Secret names the environment variable that the answer goes into.
+	Secret string
 }

@@ -58,3 +58,11 @@ const (
 	MouseRelease = term.MouseRelease
 	MouseMotion  = term.MouseMotion
 )
+
+// Request is a prompt of the agent's own that the board can answer: for
+// permission, or with Questions.
+type (
+	Request  = agent.Request
+	Question = agent.Question
+	Decision = agent.Decision
+)

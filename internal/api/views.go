@@ -20,21 +20,40 @@ type Card struct {
 	// Since is when the card reached its column or stage.
 	Since time.Time `json:"since"`
 
-	// Doing is what runs now: "set-up", a stage's name, "chat", "clearing" or
-	// "restoring".
-	Doing string `json:"doing,omitempty"`
+	// Doing is what runs now: "set-up", a stage's name, "chat", "rate limit",
+	// "clearing" or "restoring". Job is the kind of run that that is.
+	Doing string    `json:"doing,omitempty"`
+	Job   board.Job `json:"job,omitempty"`
+	// Until is when the rate limit that holds up the card ends.
+	Until time.Time `json:"until,omitzero"`
+	// Tier and Effort are the user's choice or else triage's, and Why is triage's reason.
+	Tier   board.Tier   `json:"tier,omitempty"`
+	Effort board.Effort `json:"effort,omitempty"`
+	Why    string       `json:"why,omitempty"`
 	// Activity is the agent's tool in use, or the command that is running.
 	Activity string `json:"activity,omitempty"`
 	// Round counts the failures that went back to the agent, of at most Rounds.
 	Round  int `json:"round,omitempty"`
 	Rounds int `json:"rounds,omitempty"`
-	// Held is why a card in progress cannot go on until someone attaches.
-	Held string `json:"held,omitempty"`
+	// Held is why the card's agent cannot go on until someone acts. Request is
+	// set if they can do so without attaching.
+	Held    string   `json:"held,omitempty"`
+	Request *Request `json:"request,omitempty"`
 	// Note is the question asked, or what went wrong. It may be many lines.
 	Note    string   `json:"note,omitempty"`
 	Options []string `json:"options,omitempty"`
+	// Secret names the variable that the question asks for. Its answer is typed masked.
+	Secret string `json:"secret,omitempty"`
 	// After lists the cards that this one still waits for.
 	After []int `json:"after,omitempty"`
+	// Conflicts lists the open cards with which this one would not merge cleanly,
+	// and ConflictsBase says that it would not with the base.
+	Conflicts     []int `json:"conflicts,omitempty"`
+	ConflictsBase bool  `json:"conflicts_base,omitempty"`
+	HasSpec       bool  `json:"has_spec,omitempty"`
+	HasPlan       bool  `json:"has_plan,omitempty"`
+	// OpenFindings counts what the review found and is not fixed.
+	OpenFindings int `json:"open_findings,omitempty"`
 
 	// Checks is empty if they have not run on the present work.
 	Checks  board.Verdict `json:"checks,omitempty"`
@@ -47,7 +66,7 @@ type Card struct {
 	// Attachable says that an agent is running or can be resumed.
 	Attachable bool `json:"attachable,omitempty"`
 	Trashed    bool `json:"trashed,omitempty"`
-	// Revision changes whenever the card's Detail or diff may have.
+	// Revision grows whenever the card, its Detail or its diff may have changed.
 	Revision int64 `json:"revision,omitempty"`
 }
 
@@ -65,6 +84,22 @@ type Detail struct {
 	Port     int       `json:"port,omitempty"`
 	Created  time.Time `json:"created"`
 
+	// Spec and Plan are Markdown.
+	Spec         string `json:"spec,omitempty"`
+	Plan         string `json:"plan,omitempty"`
+	PlanApproved bool   `json:"plan_approved,omitempty"`
+	// Own is what was chosen for this card alone.
+	Own    Own          `json:"own"`
+	Triage board.Triage `json:"triage,omitzero"`
+	// Model is the one that its tier maps to, if its agent takes one.
+	Model string `json:"model,omitempty"`
+	// Review is set if the card's workflow has one.
+	Review *Review `json:"review,omitempty"`
+	// Lessons are those that its agents recorded.
+	Lessons []board.Lesson `json:"lessons,omitempty"`
+	// Overlaps lists the other open cards that change some of the same files.
+	Overlaps []Overlap `json:"overlaps,omitempty"`
+
 	Results CheckResults `json:"check_results,omitzero"`
 	// Stale says that the files have changed since the checks ran.
 	Stale bool `json:"stale,omitempty"`
@@ -75,6 +110,36 @@ type Detail struct {
 	// Problem is set if the branch or worktree cannot be read.
 	Problem  string        `json:"problem,omitempty"`
 	Timeline []board.Entry `json:"timeline"`
+}
+
+// Own is a card's own settings, as EditRequest takes them.
+type Own struct {
+	board.Choices
+	Workflow string `json:"workflow,omitempty"`
+	Agent    string `json:"agent,omitempty"`
+	// After includes the cards that have merged.
+	After []int `json:"after,omitempty"`
+}
+
+// Review is what a fresh conversation made of the diff.
+type Review struct {
+	// Ran is false if it has not read the present work. Its summary and findings
+	// are then of an earlier round, if there was one.
+	Ran      bool            `json:"ran"`
+	Summary  string          `json:"summary"`
+	Findings []board.Finding `json:"findings"`
+}
+
+type Overlap struct {
+	Card     int      `json:"card"`
+	Files    []string `json:"files"`
+	Conflict bool     `json:"conflict,omitempty"`
+}
+
+// Prompt is one that an agent was started with.
+type Prompt struct {
+	Stage string `json:"stage"`
+	Text  string `json:"text"`
 }
 
 // CheckResults is one run of a project's checks.
@@ -130,9 +195,17 @@ type Project struct {
 	Counts map[board.Column]int `json:"counts"`
 	// Untrusted lists the commands that hold up every card until they are trusted.
 	Untrusted []Grant `json:"untrusted,omitempty"`
-	// Problem is something for the user to mend: broken settings, or no agent.
+	// Problem is something for the user to mend: broken settings, no agent, or
+	// an agent's login.
 	Problem    string   `json:"problem,omitempty"`
 	DetachKeys []string `json:"detach_keys"`
+	// Notify is how to say that another card needs the user: bell, desktop or off.
+	Notify string `json:"notify"`
+	// Workflows and Agents name those that a card may choose.
+	Workflows []string `json:"workflows"`
+	Agents    []string `json:"agents"`
+	// NewLessons are those that the user has not been shown.
+	NewLessons []board.Lesson `json:"new_lessons,omitempty"`
 }
 
 // Grant is a setting that runs something, and that the user did not write.
