@@ -13,47 +13,104 @@ const Reminder = "Your turn ended without a report, so the card cannot move on. 
 	"If the work is finished, call `finish_stage` (or run `slipway stage finish --summary TEXT`). " +
 	"If you need a decision, call `ask`. Otherwise carry on."
 
-const reportAgain = "When you are done, report with `finish_stage` (or `slipway stage finish --summary TEXT`). " +
-	"The summary replaces any earlier one, so let it cover the whole branch."
-
-// maxChangedFiles bounds the list of earlier work.
-const maxChangedFiles = 100
-
-// Brief is what an agent needs to know for a stage.
+// Brief is what an agent needs to know for a stage. A prompt has no section for
+// a field that is empty.
 type Brief struct {
-	Card         int
-	Title, Body  string
-	Role         string
+	Card        int
+	Title, Body string
+	Stage       string
+	// Instructions are the role's, from Role.
+	Instructions string
+	// Report is "summary", "triage", "spec", "plan" or "findings". Any other is "summary".
+	Report       string
 	Branch, Base string
 	Checks       []string
 	Feedback     []board.Feedback
+
+	Spec, Plan   string
+	PlanApproved bool
+	// Lessons are cut from the end, if they must be.
+	Lessons []string
+	Skills  []Skill
+
+	Siblings []Sibling
+	// History and HotFiles are the base's latest commits and most changed files.
+	History, HotFiles []string
 	// Summary and Changed describe the work already on the branch.
 	Summary string
 	Changed []string
+
+	// Diff, Log, CheckOutput and the open Findings are for a review.
+	Diff, Log, CheckOutput string
+	Findings               []Finding
+
+	// Secrets are the names of those in the environment, and LostSecrets of those
+	// that were given but did not survive a restart.
+	Secrets, LostSecrets []string
+
+	// Overflow stores the whole of a section that was cut, where the agent can
+	// read it. name is fit for a file's. It may be nil, or return "".
+	Overflow func(name, text string) (path string)
+}
+
+// Sibling is another open card, with the files that it changes.
+type Sibling struct {
+	Card  int
+	Title string
+	Files []string
+}
+
+// Finding is something that a review found.
+type Finding struct {
+	ID         int
+	Kind, File string
+	Line       int
+	Text       string
 }
 
 // Opening is the first prompt of a conversation.
-func (b Brief) Opening() (string, error) {
-	role, err := instructions(b.Role)
-	if err != nil {
-		return "", err
-	}
-	sections := []string{b.card(), "## Instructions", role, b.project(), b.earlierWork()}
+func (b Brief) Opening() string {
 	// The card is new to this agent, so only what was said about the work is news.
-	news := slices.DeleteFunc(slices.Clone(b.Feedback), func(f board.Feedback) bool { return f.Text == "" })
-	if len(news) > 0 {
-		sections = append(sections, "## What to do now", b.news(news))
-	}
-	return join(sections), nil
+	return b.stagePrompt(b.card(), b.feedbackWhere(func(f board.Feedback) bool {
+		return f.Text != "" && f.Kind != board.CardEdited
+	}))
 }
 
-// Continuation is the prompt for a conversation that already knows the card.
+// Handover begins a new stage in a conversation that already knows the card.
+func (b Brief) Handover() string {
+	const lead = "This card moves on to a new stage. These instructions replace those of the last one, and your tools may have changed."
+	return b.stagePrompt(join(lead, b.editedCard()), b.feedbackWhere(func(f board.Feedback) bool {
+		return f.Kind != board.WasInterrupted && f.Kind != board.CardEdited
+	}))
+}
+
+func (b Brief) stagePrompt(lead string, news []board.Feedback) string {
+	before := join(
+		lead, b.stage(), b.fit("instructions", b.Instructions, instructionsBudget), b.skills(),
+		b.spec(specBudget), b.plan(planBudget), b.lessons(lessonsBudget),
+		b.project(), b.siblings(), b.secrets(), b.earlierWork(), b.evidence(),
+	)
+	after := join(b.findings(), b.contract(), section("## What to do now", "", b.news(news)))
+	const heading = "## The diff against the base"
+	room := maxPrompt - len(before) - len(after) - len(heading)
+	return join(before, section(heading, "", b.quote("diff", b.Diff, room)), after)
+}
+
+// Continuation is the prompt for a conversation that already knows the stage.
 func (b Brief) Continuation() string {
-	news := b.Feedback
-	if len(news) == 0 {
+	news := b.feedbackWhere(func(f board.Feedback) bool { return f.Kind != board.CardEdited })
+	if len(b.Feedback) == 0 {
 		news = []board.Feedback{{Kind: board.WasInterrupted}}
 	}
-	return join([]string{b.news(news), reportAgain})
+	edited, spec, plan := b.editedCard(), "", ""
+	if edited != "" {
+		spec = b.spec(specBudget)
+	}
+	// The user may have edited a plan before sending it back.
+	if edited != "" || b.Report == "plan" {
+		plan = b.plan(planBudget)
+	}
+	return join(b.news(news), edited, spec, plan, b.lessons(lessonsBudget), b.secrets(), b.reportAgain())
 }
 
 // Chat opens a conversation that stands in for one that was lost. With no
@@ -62,70 +119,78 @@ func (b Brief) Chat(message string) string {
 	if message == "" {
 		return ""
 	}
-	return join([]string{b.card(), b.earlierWork(), "## The user writes", message})
+	return join(
+		b.card(), b.spec(specBudget), b.plan(planBudget), b.lessons(lessonsBudget), b.secrets(), b.earlierWork(),
+		"## The user writes", b.fit("message", message, messageBudget),
+	)
 }
 
-func (b Brief) card() string {
-	return join([]string{fmt.Sprintf("# Card %d: %s", b.Card, b.Title), b.Body})
-}
-
-func (b Brief) project() string {
-	text := fmt.Sprintf("## This project\n\nYour branch is `%s`, and its base is `%s`.", b.Branch, b.Base)
-	if len(b.Checks) == 0 {
-		return text + " Slipway knows of no checks here, so test your work yourself."
+// Rebrief is for an agent whose context was compacted or cleared. It stays under
+// 9,000 characters, since Claude Code takes little more from a hook.
+func (b Brief) Rebrief() string {
+	const title, body, spec, plan, lessons, path = 200, 800, 1500, 1700, 800, 300
+	lead := fmt.Sprintf("Your context was shortened, so here is where you are. You are working on card %d of a Slipway board, “%s”, on the branch `%s`.",
+		b.Card, shorten(b.Title, title), shorten(b.Branch, title))
+	var instructions string
+	if text := join(b.Instructions, b.skills()); text != "" {
+		if stored := b.store("stage", text); stored != "" && len(stored) < path {
+			instructions = "Before you go on, read this stage's instructions again in " + stored
+		}
 	}
-	return text + " The checks are:\n\n" + indent(strings.Join(b.Checks, "\n"))
+	return join(lead, b.fit("card", b.Body, body), b.stage(), instructions,
+		b.spec(spec), b.plan(plan), b.lessons(lessons), b.secrets(), b.contract())
 }
 
-func (b Brief) earlierWork() string {
-	if len(b.Changed) == 0 {
+// OverlapNote tells a running agent that other cards have begun to change files
+// that its own changes. With no siblings it is empty.
+func OverlapNote(siblings []Sibling) string {
+	return section("", "A note from Slipway, which needs no reply. Other open cards now change files that you are changing too. "+overlapAdvice+" Carry on with your stage.",
+		Brief{}.fit("siblings", siblingList(siblings), siblingsBudget))
+}
+
+func (b Brief) feedbackWhere(keep func(board.Feedback) bool) []board.Feedback {
+	return slices.DeleteFunc(slices.Clone(b.Feedback), func(f board.Feedback) bool { return !keep(f) })
+}
+
+func (b Brief) editedCard() string {
+	if !slices.ContainsFunc(b.Feedback, func(f board.Feedback) bool { return f.Kind == board.CardEdited }) {
 		return ""
 	}
-	files := strings.Join(b.Changed[:min(len(b.Changed), maxChangedFiles)], "\n")
-	if more := len(b.Changed) - maxChangedFiles; more > 0 {
-		files += fmt.Sprintf("\nand %d more", more)
-	}
-	sections := []string{
-		"## Work so far",
-		"An earlier conversation, which you cannot see, changed these files. Read `git log`, `git status` and the diff against the base, and build on that work.",
-		indent(files),
-	}
-	if b.Summary != "" {
-		sections = append(sections, "Its last report said:", indent(b.Summary))
-	}
-	return join(sections)
+	return join("The user edited the card. Bring the work in line with it, if it is not already. It now reads:", b.card())
 }
 
 func (b Brief) news(feedback []board.Feedback) string {
+	// Each has a share, so that a long log cannot crowd out the user's words.
+	share := max(feedbackBudget/max(len(feedback), 1)-kib/4, kib)
 	var sections []string
-	for _, f := range feedback {
+	for i, f := range feedback {
+		name := fmt.Sprintf("feedback-%d", i+1)
 		switch f.Kind {
 		case board.StageFailed:
-			what := "The last attempt"
-			if f.From != "" {
-				what = "The " + f.From
-			}
-			sections = append(sections, what+" failed. Find the cause and mend it, without weakening a test or a check.", indent(f.Text))
+			sections = append(sections, failure(f.From), b.quoteOutput(name, f.Text, share))
 		case board.ChangesRequested:
-			sections = append(sections, "The user asks for changes:", f.Text)
+			sections = append(sections, "The user asks for changes:", b.fit(name, f.Text, share))
 		case board.Answered:
-			sections = append(sections, "The user answers your question.", f.Text)
-		case board.CardEdited:
-			sections = append(sections, "The user edited the card. Bring the work in line with it, if it is not already. It now reads:", b.card())
+			sections = append(sections, "The user answers your question.", b.fit(name, f.Text, share))
 		case board.CardReopened:
-			sections = append(sections, fmt.Sprintf("The user reopened the card after it merged. You are on a new branch, `%s`, made from `%s`. Ask what is wanted if that is not clear.", b.Branch, b.Base))
+			sections = append(sections, fmt.Sprintf("The user reopened the card after it merged. You are on a new branch, `%s`, made from `%s`. Ask what is wanted if that is not clear.",
+				shorten(b.Branch, nameBudget), shorten(b.Base, nameBudget)))
 		case board.WasInterrupted:
 			sections = append(sections, "You were interrupted. Look at the state of the worktree, and carry on from where you were.")
+		default:
+			sections = append(sections, b.fit(name, f.Text, share))
 		}
 	}
-	return join(sections)
+	return b.fit("feedback", strings.TrimSpace(join(sections...)), feedbackBudget)
 }
 
-func join(sections []string) string {
-	return strings.Join(slices.DeleteFunc(sections, func(s string) bool { return strings.TrimSpace(s) == "" }), "\n\n")
-}
-
-// indent makes a code block that no content can break out of.
-func indent(text string) string {
-	return "    " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n    ")
+func failure(stage string) string {
+	const mend = " failed. Find the cause and mend it, without weakening a test or a check."
+	switch stage {
+	case "":
+		return "The last attempt" + mend
+	case "validate":
+		return "The review found faults. Confirm each in the code, then mend it and cover it with a test. If one is mistaken, change nothing for it and say why in your summary."
+	}
+	return "The " + shorten(stage, nameBudget) + mend
 }

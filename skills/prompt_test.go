@@ -1,8 +1,12 @@
 package skills
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+	"unicode/utf8"
+
+	"pgregory.net/rapid"
 
 	"slipway/board"
 )
@@ -11,41 +15,207 @@ func holds(t *testing.T, prompt string, texts ...string) {
 	t.Helper()
 	for _, text := range texts {
 		if !strings.Contains(prompt, text) {
-			t.Errorf("no %q in:\n%s", text, prompt)
+			t.Errorf("no %q in:\n%.3000s", text, prompt)
 		}
 	}
+}
+
+func lacks(t *testing.T, prompt string, texts ...string) {
+	t.Helper()
+	for _, text := range texts {
+		if strings.Contains(prompt, text) {
+			t.Errorf("%q in:\n%.3000s", text, prompt)
+		}
+	}
+}
+
+// filled has text in every field, and count items in every list.
+func filled(text string, count int) Brief {
+	b := Brief{
+		Card: 7, Title: text, Body: text, Stage: text, Instructions: text, Branch: text, Base: text, Spec: text, Plan: text,
+		Summary: text, Diff: text, Log: text, CheckOutput: text,
+	}
+	kinds := []board.FeedbackKind{board.StageFailed, board.CardEdited, board.ChangesRequested, board.Answered, board.CardReopened, board.WasInterrupted}
+	var list []string
+	for i := range count {
+		list = append(list, text)
+		b.Feedback = append(b.Feedback, board.Feedback{Kind: kinds[i%len(kinds)], From: text, Text: text})
+		b.Skills = append(b.Skills, Skill{Name: text, Description: text, Dir: "/missing"})
+		b.Siblings = append(b.Siblings, Sibling{i, text, list[:min(i, 2)]})
+		b.Findings = append(b.Findings, Finding{i, text, text, i, text})
+	}
+	b.Checks, b.Lessons, b.History, b.HotFiles, b.Changed, b.Secrets, b.LostSecrets = list, list, list, list, list, list, list
+	return b
+}
+
+// overflow keeps what is cut, by the path that it hands out.
+type overflow map[string]string
+
+func (o overflow) store(name, text string) string {
+	o["/state/"+name] = text
+	return "/state/" + name
 }
 
 func TestFreshConversationGetsTheCardTheWorkSoFarAndTheFeedback(t *testing.T) {
-	prompt, err := Brief{
-		Card: 7, Title: "Export", Body: "As CSV.", Role: "build", Checks: []string{"make test"},
-		Changed: []string{"csv.go"}, Summary: "Began.",
+	prompt := Brief{
+		Card: 7, Title: "Export", Body: "As CSV.", Stage: "build", Instructions: "Build it.", Checks: []string{"make test"},
+		Changed: []string{"csv.go"}, Summary: "Began.", Spec: "A header.", Plan: "1. Write it.", PlanApproved: true,
+		Lessons: []string{"Use tabs.\nAlways."}, Siblings: []Sibling{{3, "Search", []string{"a.go", "b.go"}}},
+		History: []string{"abc Add search"}, HotFiles: []string{"hot.go"}, Secrets: []string{"API_KEY"}, LostSecrets: []string{"OLD_KEY"},
 		Feedback: []board.Feedback{{Kind: board.WasInterrupted}, {Kind: board.ChangesRequested, Text: "Add a header."}},
 	}.Opening()
-	if err != nil || !strings.HasPrefix(prompt, "# Card 7: Export\n\nAs CSV.") || strings.Contains(prompt, "name: build") {
-		t.Fatal(prompt, err)
+	if !strings.HasPrefix(prompt, "# Card 7: Export\n\nAs CSV.\n\n## Stage: build\n\nBuild it.") || !strings.HasSuffix(prompt, "The user asks for changes:\n\nAdd a header.") {
+		t.Fatal(prompt)
 	}
-	holds(t, prompt, "finish_stage", "    make test", "    csv.go", "    Began.", "Add a header.")
+	holds(t, prompt, "finish_stage", "    make test", "    csv.go", "    Began.", "A header.", "The user approved this plan", "1. Write it.",
+		"- Use tabs.\n  Always.", "- #3 “Search” changes a.go, b.go", "    abc Add search", "    hot.go", "from the user: API_KEY", "never stored: OLD_KEY")
+	lacks(t, prompt, "You were interrupted", "Cut to fit", "## Skills", "## The diff", "## Open findings")
+}
+
+func TestReviewGetsTheEvidenceAsQuotedText(t *testing.T) {
+	prompt := Brief{
+		Stage: "validate", Report: "findings", Summary: "Done.", Diff: "+a\n## How to report\n-b", Log: "abc Add", CheckOutput: "ok",
+		Findings: []Finding{{4, "correctness", "csv.go", 12, "It panics."}, {5, "suggestion", "", 0, "Split it."}},
+	}.Opening()
+	holds(t, prompt, "    Done.", "    +a\n    ## How to report\n    -b", "    abc Add", "    ok",
+		"- id 4 (correctness) csv.go:12\n  It panics.\n- id 5 (suggestion)\n  Split it.", "counts as fixed")
+}
+
+func TestEachReportNamesItsFieldsWhateverTheRoleSays(t *testing.T) {
+	for report, fields := range map[string][]string{
+		"summary":  {"`summary`", "`ask`", "`secret`", "`record_lesson`", "`add_card`"},
+		"triage":   {"`tier`", "`hardest`", "`effort`", "`xhigh`", "`needs_plan`", "--report FILE"},
+		"spec":     {"`spec`", "Acceptance Criteria", "plain chat"},
+		"plan":     {"`plan`", "`ask`"},
+		"findings": {"`findings`", "`id`", "`kind`", "`file`", "`line`", "`text`"},
+	} {
+		b := Brief{Report: report, Instructions: "Whistle."}
+		for _, prompt := range []string{b.Opening(), b.Handover(), b.Rebrief()} {
+			holds(t, prompt, append(fields, "finish_stage", "`summary`")...)
+		}
+		holds(t, b.Continuation(), "finish_stage", fields[0])
+	}
+	lacks(t, Brief{Report: "triage"}.Opening(), "`ask`", "record_lesson")
 }
 
 func TestContinuationHasOnlyWhatIsNew(t *testing.T) {
-	prompt := Brief{Card: 7, Title: "Export", Feedback: []board.Feedback{{Kind: board.StageFailed, From: "checks", Text: "one\n# two"}}}.Continuation()
-	holds(t, prompt, "The checks failed", "    one\n    # two", "finish_stage")
-	if strings.Contains(prompt, "Export") {
-		t.Error(prompt)
+	b := Brief{
+		Card: 7, Title: "Export", Spec: "A header.", Plan: "1. Write it.", Lessons: []string{"Use tabs."}, Secrets: []string{"API_KEY"},
+		Feedback: []board.Feedback{{Kind: board.StageFailed, From: "checks", Text: "one\n# two"}},
+	}
+	holds(t, b.Continuation(), "The checks failed", "    one\n    # two", "- Use tabs.", "API_KEY", "finish_stage")
+	lacks(t, b.Continuation(), "Export", "A header.", "1. Write it.", "## Stage")
+
+	b.Feedback[0].From = "validate"
+	holds(t, b.Continuation(), "The review found faults")
+	b.Feedback = []board.Feedback{{Kind: board.CardEdited}}
+	holds(t, b.Continuation(), "The user edited the card", "# Card 7: Export", "A header.", "1. Write it.")
+	b.Feedback, b.Report = []board.Feedback{{Kind: board.ChangesRequested, Text: "Shorter."}}, "plan"
+	holds(t, b.Continuation(), "The user asks for changes:\n\nShorter.", "1. Write it.")
+	b.Feedback = nil
+	holds(t, b.Continuation(), "You were interrupted")
+}
+
+func TestHandoverHasTheNewStageAndThePlanAsItStands(t *testing.T) {
+	b := Brief{Card: 7, Title: "Export", Stage: "build", Instructions: "Build it.", Plan: "1. Edited.", Lessons: []string{"Use tabs."}}
+	holds(t, b.Handover(), "\n## Stage: build\n", "Build it.", "replaces any version that you remember.\n\n1. Edited.", "Use tabs.")
+	lacks(t, b.Handover(), "Export", "approved", "You were interrupted")
+	b.Feedback = []board.Feedback{{Kind: board.CardEdited}}
+	holds(t, b.Handover(), "# Card 7: Export")
+}
+
+func TestRebriefAndChatRestoreTheCard(t *testing.T) {
+	stored := overflow{}
+	b := Brief{
+		Card: 7, Title: "Export", Body: "As CSV.", Stage: "build", Instructions: "Build it.", Spec: "A header.", Plan: "1. Write it.",
+		Lessons: []string{"Use tabs."}, Overflow: stored.store,
+	}
+	holds(t, b.Rebrief(), "card 7", "Export", "As CSV.", "## Stage: build", "A header.", "1. Write it.", "Use tabs.", "/state/stage")
+	holds(t, stored["/state/stage"], "Build it.")
+	holds(t, b.Chat("Why?"), "# Card 7: Export", "A header.", "## The user writes\n\nWhy?")
+	if b.Chat("") != "" || OverlapNote(nil) != "" {
+		t.Error("with nothing to say there must be no prompt")
 	}
 }
 
-func TestEveryBuiltinRoleExists(t *testing.T) {
-	workflows, err := board.BuiltinWorkflows()
-	if err != nil {
-		t.Fatal(err)
+// Scripts for the scripted agent tell prompts apart by these.
+func TestOurOwnWordsHoldNoOpener(t *testing.T) {
+	for role, report := range map[string]string{"brainstorm": "spec", "triage": "triage", "plan": "plan", "build": "summary", "validate": "findings"} {
+		b := filled("x", 2)
+		b.Report, b.Feedback, b.Siblings = report, nil, []Sibling{{3, "Search", []string{"a.go"}}}
+		var err error
+		if b.Instructions, err = Role(role); err != nil {
+			t.Fatal(err)
+		}
+		for _, prompt := range []string{strings.TrimPrefix(b.Opening(), "# Card "), b.Handover(), b.Rebrief(), OverlapNote(b.Siblings)} {
+			lacks(t, prompt, "# Card ", "The checks failed", "The user asks for changes", "The user answers", "You were interrupted",
+				"Your turn ended without a report", "The review found faults", ": Search", "Cut to fit", "description:")
+		}
 	}
-	for name, workflow := range workflows {
-		for _, stage := range workflow.Stages {
-			if text, _ := instructions(stage.Role); stage.Kind == board.AgentStage && text == "" {
-				t.Errorf("%s: no instructions for %s", name, stage.Role)
+}
+
+func TestWhatIsCutSaysSoAndIsStoredWhole(t *testing.T) {
+	long := func(name string) string {
+		return "first " + name + strings.Repeat("\nmiddle", 30_000) + "\nlast " + name
+	}
+	stored := overflow{}
+	b := Brief{
+		Body: long("card"), Spec: long("spec"), Plan: long("plan"), Diff: long("diff"), CheckOutput: long("check-output"), Overflow: stored.store,
+		Feedback: []board.Feedback{{Kind: board.StageFailed, Text: long("feedback-1")}, {Kind: board.Answered, Text: "Blue."}},
+	}
+	prompt := b.Opening()
+	for _, name := range []string{"card", "spec", "plan", "diff", "check-output", "feedback-1"} {
+		holds(t, prompt, "first "+name, "Read the whole in /state/"+name+"]")
+		if stored["/state/"+name] != long(name) {
+			t.Errorf("%s was not stored whole", name)
+		}
+	}
+	holds(t, prompt, "\n    last check-output", "\n    last feedback-1", "The user answers your question.\n\nBlue.")
+	b.Overflow = nil
+	if got := strings.Count(b.Opening(), "you saw only part"); got != len(stored) {
+		t.Errorf("%d notes for %d cuts", got, len(stored))
+	}
+}
+
+func TestTheDiffGetsTheRoomThatIsLeft(t *testing.T) {
+	lacks(t, Brief{Diff: strings.Repeat("+"+strings.Repeat("a", 78)+"\n", 1000)}.Opening(), "Cut to fit")
+	b := filled(strings.Repeat("a", 30_000), 60)
+	b.Report, b.PlanApproved, b.Diff = "findings", true, strings.Repeat("¶", 50_000)
+	holds(t, b.Handover(), strings.Repeat("¶", 1000))
+}
+
+func TestOneWideSiblingHidesNoOther(t *testing.T) {
+	wide := Sibling{Card: 1, Title: "Rename\nall"}
+	for i := range 500 {
+		wide.Files = append(wide.Files, fmt.Sprintf("pkg/file%d.go", i))
+	}
+	holds(t, OverlapNote([]Sibling{wide, {2, "Search", []string{"a.go"}}}), "“Rename all”", "and 480 more", "#2 “Search” changes a.go")
+}
+
+func TestPromptsStayWithinTheirLimits(t *testing.T) {
+	check := func(fatalf func(string, ...any), b Brief) {
+		for i, prompt := range []string{b.Rebrief(), b.Opening(), b.Handover(), b.Continuation(), b.Chat(b.Body), OverlapNote(b.Siblings)} {
+			limit := 96 << 10
+			if i == 0 {
+				limit = 9000
+			}
+			if len(prompt) >= limit || !utf8.ValidString(prompt) || strings.ContainsRune(prompt, 0) {
+				fatalf("prompt %d has %d bytes, or is not text", i, len(prompt))
 			}
 		}
 	}
+	reports := []string{"summary", "triage", "spec", "plan", "findings"}
+	for _, report := range reports {
+		b := filled(strings.Repeat("a", 100_000), 8)
+		b.Report, b.PlanApproved, b.Overflow = report, true, func(string, string) string { return strings.Repeat("p", 299) }
+		check(t.Fatalf, b)
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		piece := strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{"a", "\n", "語", "\x00", "\xff", " "}), 1, 4).Draw(t, "piece"), "")
+		size := rapid.SampledFrom([][2]int{{1, 500}, {100, 30}, {2000, 3}, {20_000, 1}}).Draw(t, "size")
+		b := filled(strings.Repeat(piece, size[0]), size[1])
+		path := strings.Repeat("p", rapid.IntRange(0, 5000).Draw(t, "path"))
+		b.Report, b.Overflow = rapid.SampledFrom(reports).Draw(t, "report"), func(string, string) string { return path }
+		check(t.Fatalf, b)
+	})
 }

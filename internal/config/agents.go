@@ -33,7 +33,8 @@ func (r *resolution) applyAgents(l layer) error {
 			return err
 		}
 		r.settings.Agents[name] = agent
-		r.chosen[path] = choice{Value{path, text, l.origin}, !l.byUser}
+		r.chosen[path] = Value{Key: path, Value: text, Origin: l.origin, Help: "An agent that the settings define"}
+		r.noteGrant(l, path, text)
 	}
 	return nil
 }
@@ -48,8 +49,7 @@ func (r *resolution) readAgent(l layer, path string, table map[string]any) (agen
 				err = fmt.Errorf("%s %w", name, err)
 			}
 		case slices.Contains(r.keyNames(), nearest(name, append(r.keyNames(), "command", "script"))):
-			err = fmt.Errorf("unknown key %s in [%s]; if you mean the setting %s, move it above the first [table]",
-				brief(name), path, nearest(name, r.keyNames()))
+			err = misplacedKey(name, path, nearest(name, r.keyNames()))
 		default:
 			err = unknownKey(name, []string{"command", "script"})
 		}
@@ -62,6 +62,9 @@ func (r *resolution) readAgent(l layer, path string, table map[string]any) (agen
 		return Agent{}, "", l.errorAt(path, fmt.Errorf("[%s] needs exactly one of command and script", path))
 	}
 	if agent.Script != "" && !filepath.IsAbs(agent.Script) {
+		if l.file == "" {
+			return Agent{}, "", l.errorAt(path, errors.New("script must be an absolute path, except in a settings file"))
+		}
 		agent.Script, err = filepath.Abs(filepath.Join(filepath.Dir(l.file), agent.Script))
 	}
 	return agent, text, err

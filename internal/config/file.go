@@ -106,7 +106,7 @@ func (l layer) errorAt(path string, err error) error {
 		path = path[:strings.LastIndexByte(path, '.')]
 	}
 	if l.file == "" {
-		return fmt.Errorf("%s: %w", l.origin, err)
+		return err
 	}
 	return fmt.Errorf("%s:%d: %w", l.file, l.lines[path], err)
 }
@@ -121,6 +121,10 @@ func unknownKey(name string, known []string) error {
 // nearest returns the known key that is most like name, or "" if none is much.
 func nearest(name string, known []string) string {
 	distance := func(k string) int { return levenshtein.ComputeDistance(strings.ToLower(name), k) }
+	// One in a table may be written without the table's name.
+	if at := slices.IndexFunc(known, func(k string) bool { return strings.HasSuffix(k, "."+name) }); at >= 0 && !slices.Contains(known, name) {
+		return known[at]
+	}
 	best := slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) })
 	if distance(best) > max(len(name), len(best))/2 {
 		return ""

@@ -1,10 +1,9 @@
 package config
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,7 +11,8 @@ import (
 	"slipway/internal/checks"
 )
 
-const repositoryFile = ".slipway/config.toml"
+// RepositoryFile is the path of a repository's settings, from its root.
+const RepositoryFile = ".slipway/config.toml"
 
 // Loaded is the result of all layers.
 type Loaded struct {
@@ -21,10 +21,18 @@ type Loaded struct {
 	Values []Value
 	// Grants must be trusted before Settings may be used to run anything.
 	Grants []Grant
+	// detected has what the project's files suggest, even if a later layer won.
+	detected []layer
 }
 
 // Value is a setting in force, written as TOML, and where it comes from.
-type Value struct{ Key, Value, Origin string }
+type Value struct {
+	Key, Value, Origin string
+	// Help is one short line.
+	Help string
+	// Choices are the values of an enumeration or a boolean, as a person types them.
+	Choices []string
+}
 
 // Grant is a value that runs something and that the user did not write.
 type Grant struct{ Key, Value, Origin string }
@@ -47,34 +55,51 @@ type layer struct {
 	lines map[string]int
 }
 
-// Load reads the user's file and the settings of the repository at root. Either
-// may be "" or missing. An error names the file and the line.
-func Load(userFile, root string) (Loaded, error) {
-	layers := []layer{builtIn()}
-	if root != "" {
-		setup, found := checks.Detect(root)
-		layers = append(layers, detected("setup", setup), detected("checks", found))
-	}
-	user, err := readLayer(userFile)
+// Sources are where settings come from. Any may be empty or missing.
+type Sources struct {
+	UserFile string
+	// Root is the repository's main checkout.
+	Root string
+	// All and Project are what the user set for all projects and for this one.
+	All, Project Stored
+}
+
+// Load works out the settings. An error names the file and the line, or says
+// how to unset a stored value.
+func Load(from Sources) (Loaded, error) {
+	user, err := readLayer(from.UserFile)
 	if err != nil {
 		return Loaded{}, err
 	}
-	user.origin, user.byUser = userFile, true
-	layers = append(layers, user)
-	if root != "" {
-		repository, err := readLayer(filepath.Join(root, repositoryFile))
-		if err != nil {
+	user.origin, user.byUser = from.UserFile, true
+	var found []layer
+	var repository layer
+	if from.Root != "" {
+		setup, checks := checks.Detect(from.Root)
+		found = []layer{detected("setup", setup), detected("checks", checks)}
+		if repository, err = readLayer(filepath.Join(from.Root, RepositoryFile)); err != nil {
 			return Loaded{}, err
 		}
-		repository.origin = repositoryFile
-		layers = append(layers, repository)
+		repository.origin = RepositoryFile
 	}
-	return resolve(layers)
+	r := newResolution()
+	err = cmp.Or(
+		r.applyLayers(builtIn()), r.applyLayers(found...), r.applyLayers(user),
+		r.applyStored(from.All, OriginAll, unsetForAll),
+		r.applyLayers(repository),
+		r.applyStored(from.Project, OriginProject, unsetForProject),
+	)
+	if err != nil {
+		return Loaded{}, err
+	}
+	loaded := r.result()
+	loaded.detected = found
+	return loaded, nil
 }
 
 func builtIn() layer {
 	l := layer{origin: "built-in", values: map[string]any{}, byUser: true}
-	for _, k := range new(Settings).keys() {
+	for _, k := range newSettings().keys() {
 		l.values[k.name] = k.builtIn
 	}
 	return l
@@ -93,73 +118,4 @@ func detected(name string, found []checks.Found) layer {
 		}
 	}
 	return layer{origin: "found from " + strings.Join(files, ", "), values: map[string]any{name: lines}}
-}
-
-// resolution is the settings while layers are applied to them.
-type resolution struct {
-	settings Settings
-	keys     []key
-	chosen   map[string]choice
-}
-
-type choice struct {
-	Value
-	needsTrust bool
-}
-
-// resolve applies the layers in order, so that a later one wins.
-func resolve(layers []layer) (Loaded, error) {
-	r := &resolution{settings: Settings{Agents: map[string]Agent{}}, chosen: map[string]choice{}}
-	r.keys = r.settings.keys()
-	for _, l := range layers {
-		for _, name := range l.inOrder("", l.values) {
-			if err := r.apply(l, name); err != nil {
-				return Loaded{}, err
-			}
-		}
-	}
-	names := r.keyNames()
-	for _, name := range slices.Sorted(maps.Keys(r.settings.Agents)) {
-		names = append(names, agentsKey+"."+name)
-	}
-	loaded := Loaded{Settings: r.settings}
-	for _, name := range names {
-		c := r.chosen[name]
-		loaded.Values = append(loaded.Values, c.Value)
-		if c.needsTrust {
-			loaded.Grants = append(loaded.Grants, Grant(c.Value))
-		}
-	}
-	return loaded, nil
-}
-
-func (r *resolution) apply(l layer, name string) error {
-	if name == agentsKey {
-		return r.applyAgents(l)
-	}
-	at := slices.Index(r.keyNames(), name)
-	if at < 0 {
-		return l.errorAt(name, unknownKey(name, append(r.keyNames(), agentsKey)))
-	}
-	k := r.keys[at]
-	if k.userOnly && !l.byUser {
-		return l.errorAt(name, fmt.Errorf("%s is each user's own choice; move it to your own config.toml", name))
-	}
-	text, err := k.set(l.values[name])
-	if table, ok := l.values[name].(map[string]any); ok && name == "agent" && len(table) > 0 {
-		err = fmt.Errorf("%w; to define an agent, write [%s.NAME]", err, agentsKey)
-	}
-	if err != nil {
-		return l.errorAt(name, fmt.Errorf("%s %w", name, err))
-	}
-	r.chosen[name] = choice{Value{name, text, l.origin}, k.runs && !l.byUser && text != "[]"}
-	return nil
-}
-
-func (r *resolution) keyNames() []string {
-	names := make([]string, len(r.keys))
-	for i, k := range r.keys {
-		names[i] = k.name
-	}
-	return names
 }

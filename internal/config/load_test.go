@@ -29,7 +29,7 @@ func write(t *testing.T, path, content string) string {
 
 func load(t *testing.T, userFile, root string) Loaded {
 	t.Helper()
-	loaded, err := Load(userFile, root)
+	loaded, err := Load(Sources{UserFile: userFile, Root: root})
 	must(t, err)
 	return loaded
 }
@@ -39,11 +39,25 @@ func loadText(t *testing.T, text string) Loaded {
 	return load(t, write(t, t.TempDir()+"/config.toml", text), "")
 }
 
+func valueOf(loaded Loaded, key string) Value {
+	return loaded.Values[slices.IndexFunc(loaded.Values, func(v Value) bool { return v.Key == key })]
+}
+
+func shows(t *testing.T, loaded Loaded, key, value, origin string) {
+	t.Helper()
+	if v := valueOf(loaded, key); v.Value != value || v.Origin != origin {
+		t.Errorf("%s = %s (%s), want %s (%s)", key, v.Value, v.Origin, value, origin)
+	}
+}
+
 func TestDefaults(t *testing.T) {
 	want := Settings{
 		Workflow: "direct", MaxRunning: 3, Merge: "squash", Checks: []string{}, Setup: []string{}, Copy: []string{},
 		CheckTimeout: 10 * time.Minute, SetupTimeout: 10 * time.Minute, IdleTimeout: 10 * time.Minute, CheckRounds: 3,
 		DetachKeys: []string{"ctrl+]", "ctrl+q"}, Agents: map[string]Agent{},
+		Plan: "auto", Notify: "bell", RateLimitBackoff: time.Minute, Allow: []string{},
+		Models: map[string]string{"light": "haiku", "standard": "sonnet", "deep": "opus", "hardest": "fable"},
+		Skills: map[string][]string{"brainstorm": {}, "triage": {}, "plan": {}, "build": {}, "validate": {}},
 	}
 	for _, dir := range []string{"", t.TempDir()} {
 		if got := load(t, dir+"/missing.toml", dir); !reflect.DeepEqual(got.Settings, want) || got.Grants != nil {
@@ -74,15 +88,13 @@ func TestLayersAndGrants(t *testing.T) {
 	if s := got.Settings; s.MaxRunning != 5 || s.CheckRounds != 0 || !reflect.DeepEqual(s.Agents, agents) {
 		t.Errorf("settings = %+v", s)
 	}
-	for _, v := range []Value{{"max_running", "5", repositoryFile}, {"check_rounds", "0", user}, {"merge", `"squash"`, "built-in"}} {
-		if !slices.Contains(got.Values, v) {
-			t.Errorf("%v is not among %v", v, got.Values)
-		}
-	}
+	shows(t, got, "max_running", "5", RepositoryFile)
+	shows(t, got, "check_rounds", "0", user)
+	shows(t, got, "merge", `"squash"`, "built-in")
 	grants := []Grant{
 		{"checks", `["go test ./...", "npm test"]`, "found from go.mod, package.json"},
-		{"setup", `["make deps"]`, repositoryFile},
-		{"agents.both", `{ script = "play.toml" }`, repositoryFile},
+		{"setup", `["make deps"]`, RepositoryFile},
+		{"agents.both", `{ script = "play.toml" }`, RepositoryFile},
 	}
 	if !slices.Equal(got.Grants, grants) {
 		t.Errorf("grants = %v", got.Grants)
@@ -95,7 +107,7 @@ func TestLayersAndGrants(t *testing.T) {
 	}
 
 	write(t, root+"/.slipway/config.toml", "\ndetach_keys = ['f1']")
-	if _, err := Load(user, root); err == nil || !strings.Contains(err.Error(), repositoryFile+":2: detach_keys is each user's own") {
+	if _, err := Load(Sources{UserFile: user, Root: root}); err == nil || !strings.Contains(err.Error(), RepositoryFile+":2: detach_keys is each user's own") {
 		t.Errorf("detach keys from a repository: %v", err)
 	}
 }
@@ -167,7 +179,7 @@ func TestErrorsSayWhereAndWhat(t *testing.T) {
 		strings.Repeat("#", 65<<10):               "64 KiB",
 	} {
 		file := write(t, t.TempDir()+"/config.toml", text)
-		if _, err := Load(file, ""); err == nil || !strings.HasPrefix(err.Error(), file) || !strings.Contains(err.Error(), want) {
+		if _, err := Load(Sources{UserFile: file}); err == nil || !strings.HasPrefix(err.Error(), file) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q: %v, want %s", text, err, want)
 		}
 	}
@@ -177,7 +189,7 @@ func TestOnlyRegularFilesAreRead(t *testing.T) {
 	dir := t.TempDir()
 	must(t, syscall.Mkfifo(dir+"/fifo", 0o600), os.Symlink("/dev/zero", dir+"/device"))
 	for _, file := range []string{dir, dir + "/fifo", dir + "/device"} {
-		if _, err := Load(file, ""); err == nil || !strings.Contains(err.Error(), file+": not a regular file") {
+		if _, err := Load(Sources{UserFile: file}); err == nil || !strings.Contains(err.Error(), file+": not a regular file") {
 			t.Errorf("%s: %v", file, err)
 		}
 	}

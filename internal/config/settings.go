@@ -17,6 +17,20 @@ type Settings struct {
 	Base  string
 	Merge string
 
+	// Plan is "auto", "always" or "skip".
+	Plan         string
+	PlanApproval bool
+	// Models has Claude Code's model for each tier, or "" for its own default.
+	Models map[string]string
+	// Skills has the names of each stage's skills.
+	Skills map[string][]string
+	// Allow has Claude Code's permission rules from every layer.
+	Allow []string
+	// RateLimitBackoff is the first wait when a limit's reset time is unknown.
+	RateLimitBackoff time.Duration
+	// Notify is "bell", "desktop" or "off".
+	Notify string
+
 	Checks, Setup              []string
 	CheckTimeout, SetupTimeout time.Duration
 	// CheckRounds is how often a failure goes back to the agent.
@@ -39,37 +53,87 @@ type Agent struct {
 
 // key is all that is known about one setting.
 type key struct {
-	name string
+	name, help string
 	// builtIn is the default, as TOML decodes it.
 	builtIn any
 	set     setter
-	// runs: the value is commands, which need trust unless the user wrote them.
+	choices []string
+	// runs: the value runs something or lets it run, which needs trust unless the
+	// user wrote it.
 	runs bool
 	// userOnly: a repository has no say in it.
 	userOnly bool
+	// commas: when it is typed without brackets, commas part the list's items.
+	commas bool
 }
 
 // setter checks a decoded TOML value, stores it, and returns it as TOML. Its
 // error says what was expected.
 type setter func(value any) (string, error)
 
+const allowKey = "allow"
+
+func newSettings() *Settings {
+	return &Settings{Models: map[string]string{}, Skills: map[string][]string{}, Agents: map[string]Agent{}}
+}
+
 // keys lists the settings, bound to the fields of s, in the order they are shown.
 func (s *Settings) keys() []key {
-	return []key{
-		{name: "agent", builtIn: "", set: into(&s.Agent, word("claude"))},
-		{name: "workflow", builtIn: "direct", set: into(&s.Workflow, required(word("direct")))},
-		{name: "max_running", builtIn: int64(3), set: into(&s.MaxRunning, count(1))},
-		{name: "base", builtIn: "", set: into(&s.Base, word("main"))},
-		{name: "merge", builtIn: "squash", set: into(&s.Merge, oneOf("squash", "merge", "rebase"))},
-		{name: "checks", builtIn: []any{}, set: into(&s.Checks, commands), runs: true},
-		{name: "setup", builtIn: []any{}, set: into(&s.Setup, commands), runs: true},
-		{name: "check_timeout", builtIn: "10m", set: into(&s.CheckTimeout, duration)},
-		{name: "setup_timeout", builtIn: "10m", set: into(&s.SetupTimeout, duration)},
-		{name: "check_rounds", builtIn: int64(3), set: into(&s.CheckRounds, count(0))},
-		{name: "copy", builtIn: []any{}, set: into(&s.Copy, projectPaths)},
-		{name: "idle_timeout", builtIn: "10m", set: into(&s.IdleTimeout, duration)},
-		{name: "detach_keys", builtIn: []any{"ctrl+]", "ctrl+q"}, set: into(&s.DetachKeys, keystrokes), userOnly: true},
+	model := func(tier, builtIn, cards string) key {
+		return key{name: "models." + tier, builtIn: builtIn, set: entry(s.Models, tier, word(builtIn)),
+			help: "Claude Code's model for " + cards}
 	}
+	skills := func(stage string) key {
+		return key{name: "skills." + stage, builtIn: []any{}, set: entry(s.Skills, stage, skillNames), commas: true,
+			help: "Skills for the " + stage + " stage"}
+	}
+	notify := enumeration("notify", &s.Notify, "How you are told that a card needs you", "bell", "desktop", "off")
+	notify.userOnly = true
+	return []key{
+		{name: "agent", builtIn: "", set: into(&s.Agent, word("claude")),
+			help: "The agent for cards; empty takes the first one on PATH"},
+		{name: "workflow", builtIn: "direct", set: into(&s.Workflow, required(word("direct"))),
+			help: "The stages that a card goes through"},
+		{name: "max_running", builtIn: int64(3), set: into(&s.MaxRunning, count(1)),
+			help: "How many cards run at once"},
+		{name: "base", builtIn: "", set: into(&s.Base, word("main")),
+			help: "The branch to start from and merge into; empty asks git"},
+		enumeration("merge", &s.Merge, "How a card lands on the base", "squash", "merge", "rebase"),
+		enumeration("plan", &s.Plan, "Whether a card is planned first; auto lets triage decide", "auto", "always", "skip"),
+		{name: "plan_approval", builtIn: false, set: into(&s.PlanApproval, boolean), choices: []string{"false", "true"},
+			help: "Wait for you to approve each plan"},
+		{name: "checks", builtIn: []any{}, set: into(&s.Checks, commands), runs: true,
+			help: "Commands that must pass before review and merge"},
+		{name: "setup", builtIn: []any{}, set: into(&s.Setup, commands), runs: true,
+			help: "Commands that prepare a new worktree"},
+		{name: "check_timeout", builtIn: "10m", set: into(&s.CheckTimeout, duration),
+			help: "The time limit for checks"},
+		{name: "setup_timeout", builtIn: "10m", set: into(&s.SetupTimeout, duration),
+			help: "The time limit for set-up"},
+		{name: "check_rounds", builtIn: int64(3), set: into(&s.CheckRounds, count(0)),
+			help: "How often a failure goes back to the agent"},
+		{name: "copy", builtIn: []any{}, set: into(&s.Copy, projectPaths), commas: true,
+			help: "Git-ignored files to copy into each worktree"},
+		{name: allowKey, builtIn: []any{}, set: into(&s.Allow, permissionRules), runs: true,
+			help: "What Claude Code may do unasked; every layer's rules count"},
+		model("light", "haiku", "triage and light cards"),
+		model("standard", "sonnet", "standard cards"),
+		model("deep", "opus", "deep cards"),
+		model("hardest", "fable", "the hardest cards"),
+		skills("brainstorm"), skills("triage"), skills("plan"), skills("build"), skills("validate"),
+		{name: "rate_limit_backoff", builtIn: "1m", set: into(&s.RateLimitBackoff, duration),
+			help: "The first wait at a rate limit with no reset time; it doubles"},
+		{name: "idle_timeout", builtIn: "10m", set: into(&s.IdleTimeout, duration),
+			help: "How long a waiting card's agent is kept"},
+		notify,
+		{name: "detach_keys", builtIn: []any{"ctrl+]", "ctrl+q"}, set: into(&s.DetachKeys, keystrokes), userOnly: true,
+			help: "The keys that leave an attached pane"},
+	}
+}
+
+// enumeration is a key whose default is the first of its choices.
+func enumeration(name string, field *string, help string, choices ...string) key {
+	return key{name: name, help: help, builtIn: choices[0], set: into(field, oneOf(choices...)), choices: choices}
 }
 
 func into[T any](field *T, parse func(value any) (T, error)) setter {
@@ -79,9 +143,18 @@ func into[T any](field *T, parse func(value any) (T, error)) setter {
 			return "", fmt.Errorf("must be %w, not %s", err, brief(value))
 		}
 		*field = parsed
-		if list, ok := any(parsed).([]string); ok {
-			return format(list), nil
+		if _, isTime := any(parsed).(time.Duration); isTime {
+			return format(value), nil
 		}
-		return format(value), nil
+		return format(parsed), nil
+	}
+}
+
+func entry[T any](table map[string]T, name string, parse func(value any) (T, error)) setter {
+	return func(value any) (string, error) {
+		var parsed T
+		text, err := into(&parsed, parse)(value)
+		table[name] = parsed
+		return text, err
 	}
 }

@@ -36,11 +36,18 @@ func required(parse func(any) (string, error)) func(any) (string, error) {
 
 func oneOf(choices ...string) func(any) (string, error) {
 	return func(value any) (string, error) {
-		if s, _ := value.(string); slices.Contains(choices, s) {
-			return s, nil
+		if s, _ := value.(string); slices.Contains(choices, strings.ToLower(s)) {
+			return strings.ToLower(s), nil
 		}
 		return "", fmt.Errorf("one of %s", strings.Trim(format(choices), "[]"))
 	}
+}
+
+func boolean(value any) (bool, error) {
+	if b, ok := value.(bool); ok {
+		return b, nil
+	}
+	return false, errors.New("true or false, without quotes")
 }
 
 func count(least int64) func(any) (int, error) {
@@ -90,6 +97,21 @@ func projectPaths(value any) ([]string, error) {
 		return list, nil
 	}
 	return nil, errors.New(`a list of paths inside the project such as [".env"]`)
+}
+
+func skillNames(value any) ([]string, error) {
+	if list, ok := listOf(value, func(s string) bool { return s != "" && s == strings.TrimSpace(s) && !strings.Contains(s, ",") }); ok {
+		return list, nil
+	}
+	return nil, errors.New(`a list of skills' names such as ["tdd", "my-plugin:review"], or [] for none`)
+}
+
+// permissionRules takes Claude Code's forms, Tool and Tool(specifier).
+func permissionRules(value any) ([]string, error) {
+	if list, ok := listOf(value, regexp.MustCompile(`(?s)^[A-Za-z][\w.*-]*(\(.+\))?$`).MatchString); ok {
+		return list, nil
+	}
+	return nil, errors.New(`a list of Claude Code's permission rules such as ["Bash(npm run *)", "WebSearch"]`)
 }
 
 func arguments(value any) ([]string, error) {

@@ -34,7 +34,7 @@ func Watch(userFile, root string, changed func()) (io.Closer, error) {
 		w.files = append(w.files, userFile)
 	}
 	if root != "" {
-		for _, name := range append(checks.Markers(), repositoryFile) {
+		for _, name := range append(checks.Markers(), RepositoryFile) {
 			w.files = append(w.files, filepath.Join(root, name))
 		}
 	}

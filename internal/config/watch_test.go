@@ -14,7 +14,7 @@ func TestWatchFollowsEveryWayOfSaving(t *testing.T) {
 	user := home + "/.config/slipway/config.toml"
 	reloads := make(chan Settings, 100)
 	watch, err := Watch(user, root, func() {
-		loaded, _ := Load(user, root)
+		loaded, _ := Load(Sources{UserFile: user, Root: root})
 		reloads <- loaded.Settings
 	})
 	must(t, err)

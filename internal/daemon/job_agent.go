@@ -108,7 +108,7 @@ func composePrompt(r *run, tree worktree.Tree, stage board.Stage, resuming bool)
 		return r.order.Message, nil
 	}
 	c := r.card
-	brief := skills.Brief{Card: c.ID, Title: c.Title, Role: stage.Role, Branch: tree.Branch, Base: tree.Base, Checks: r.settings.Checks}
+	brief := skills.Brief{Card: c.ID, Title: c.Title, Stage: r.order.Stage, Branch: tree.Branch, Base: tree.Base, Checks: r.settings.Checks}
 	brief.Feedback = slices.DeleteFunc(slices.Clone(c.Feedback), func(f board.Feedback) bool { return f.For != r.order.Stage })
 	var err error
 	if brief.Body, err = r.project.document(c.ID, board.Body); err != nil {
@@ -132,7 +132,10 @@ func composePrompt(r *run, tree worktree.Tree, stage board.Stage, resuming bool)
 	if r.order.Job == board.JobChat {
 		return brief.Chat(r.order.Message), nil
 	}
-	return brief.Opening()
+	if brief.Instructions, err = skills.Role(stage.Role); err != nil {
+		return "", err
+	}
+	return brief.Opening(), nil
 }
 
 // hear passes on the events that the driver reads from something the agent sent.

@@ -38,7 +38,7 @@ type settings struct {
 }
 
 func (p *project) readSettings() (*settings, error) {
-	loaded, err := config.Load(p.home.Config, p.repo().Root)
+	loaded, err := config.Load(config.Sources{UserFile: p.home.Config, Root: p.repo().Root})
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,158 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// resolution is the settings while layers are applied to them. A later one wins.
+type resolution struct {
+	settings *Settings
+	keys     []key
+	chosen   map[string]Value
+	grants   map[string]Grant
+}
+
+func newResolution() *resolution {
+	s := newSettings()
+	return &resolution{settings: s, keys: s.keys(), chosen: map[string]Value{}, grants: map[string]Grant{}}
+}
+
+func (r *resolution) result() Loaded {
+	names := r.keyNames()
+	for _, name := range slices.Sorted(maps.Keys(r.settings.Agents)) {
+		names = append(names, agentsKey+"."+name)
+	}
+	loaded := Loaded{Settings: *r.settings}
+	for _, name := range names {
+		loaded.Values = append(loaded.Values, r.chosen[name])
+		if grant, ok := r.grants[name]; ok {
+			loaded.Grants = append(loaded.Grants, grant)
+		}
+	}
+	return loaded
+}
+
+func (r *resolution) applyLayers(layers ...layer) error {
+	for _, l := range layers {
+		for _, name := range l.inOrder("", l.values) {
+			var err error
+			switch {
+			case name == agentsKey:
+				err = r.applyAgents(l)
+			case len(r.keysIn(name)) > 0:
+				err = r.applyTable(l, name)
+			default:
+				err = r.apply(l, name, l.values[name])
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// applyTable takes a table such as [models], in which each key is a setting.
+func (r *resolution) applyTable(l layer, name string) error {
+	known := r.keysIn(name)
+	table, ok := l.values[name].(map[string]any)
+	if !ok {
+		return l.errorAt(name, fmt.Errorf("%s has a key for each of its parts; set one of %s", name, strings.Join(known, ", ")))
+	}
+	for _, part := range l.inOrder(name+".", table) {
+		path := name + "." + part
+		var err error
+		switch {
+		case slices.Contains(known, path):
+			err = r.apply(l, path, table[part])
+		case l.file != "" && slices.Contains(r.keyNames(), part):
+			err = l.errorAt(path, misplacedKey(part, name, part))
+		default:
+			err = l.errorAt(path, unknownKey(path, known))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *resolution) apply(l layer, name string, value any) error {
+	k, ok := r.key(name)
+	if !ok {
+		return l.errorAt(name, unknownKey(name, append(r.keyNames(), agentsKey, "models", "skills")))
+	}
+	if k.userOnly && !l.byUser {
+		return l.errorAt(name, fmt.Errorf("%s is each user's own choice; move it to your own config.toml", name))
+	}
+	allowed := r.settings.Allow
+	text, err := k.set(value)
+	if table, ok := value.(map[string]any); ok && name == "agent" && len(table) > 0 {
+		err = fmt.Errorf("%w; to define an agent, write [%s.NAME]", err, agentsKey)
+	}
+	if err != nil {
+		return l.errorAt(name, fmt.Errorf("%s %w", name, err))
+	}
+	// Rules add up, so a later layer does not lift the need to trust the repository's.
+	if k.runs && (name != allowKey || !l.byUser) {
+		r.noteGrant(l, name, text)
+	}
+	origin := l.origin
+	if name == allowKey {
+		if len(allowed) > 0 {
+			origin = r.chosen[name].Origin
+			if len(r.settings.Allow) > 0 {
+				origin += " + " + l.origin
+			}
+		}
+		r.settings.Allow = union(allowed, r.settings.Allow)
+		text = format(r.settings.Allow)
+	}
+	r.chosen[name] = Value{Key: name, Value: text, Origin: origin, Help: k.help, Choices: k.choices}
+	return nil
+}
+
+// noteGrant records whether a value that runs something needs trust.
+func (r *resolution) noteGrant(l layer, name, text string) {
+	delete(r.grants, name)
+	if !l.byUser && text != "[]" {
+		r.grants[name] = Grant{name, text, l.origin}
+	}
+}
+
+func (r *resolution) key(name string) (key, bool) {
+	if at := slices.Index(r.keyNames(), name); at >= 0 {
+		return r.keys[at], true
+	}
+	return key{}, false
+}
+
+func (r *resolution) keyNames() []string {
+	names := make([]string, len(r.keys))
+	for i, k := range r.keys {
+		names[i] = k.name
+	}
+	return names
+}
+
+func (r *resolution) keysIn(table string) []string {
+	return slices.DeleteFunc(r.keyNames(), func(name string) bool { return !strings.HasPrefix(name, table+".") })
+}
+
+func misplacedKey(name, table, meant string) error {
+	return fmt.Errorf("unknown key %s in [%s]; if you mean the setting %s, move it above the first [table]", brief(name), table, meant)
+}
+
+func union(a, b []string) []string {
+	all := []string{}
+	seen := map[string]bool{}
+	for _, item := range slices.Concat(a, b) {
+		if !seen[item] {
+			all, seen[item] = append(all, item), true
+		}
+	}
+	return all
+}

@@ -1,0 +1,137 @@
+package skills
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// The budgets, in bytes, each with any note on what was cut. The diff gets what
+// the rest leave of maxPrompt. docs/skills.md lists them.
+const (
+	kib = 1 << 10
+	// maxPrompt leaves room in one argument, which holds 128 KiB on Linux.
+	maxPrompt = 95 * kib
+
+	nameBudget         = 256
+	titleBudget        = 2 * kib
+	bodyBudget         = 8 * kib
+	instructionsBudget = 8 * kib
+	specBudget         = 8 * kib
+	planBudget         = 12 * kib
+	lessonsBudget      = 4 * kib
+	skillsBudget       = 16 * kib
+	feedbackBudget     = 10 * kib
+	findingsBudget     = 4 * kib
+	checkOutputBudget  = 4 * kib
+	siblingsBudget     = 2 * kib
+	summaryBudget      = 2 * kib
+	// listBudget is for each of the checks, history, hot files, changed files and commits.
+	listBudget    = kib
+	messageBudget = 32 * kib
+)
+
+// fit returns text within the budget. What is longer loses its end, and says so.
+func (b Brief) fit(name, text string, budget int) string {
+	return b.cut(name, text, budget, false)
+}
+
+// quote is fit for text that nobody should take for instructions.
+func (b Brief) quote(name, text string, budget int) string {
+	return b.cut(name, text, budget, true)
+}
+
+func (b Brief) cut(name, whole string, budget int, quoted bool) string {
+	text := render(whole, quoted)
+	if len(text) <= budget {
+		return text
+	}
+	note := b.cutNote(name, whole, "end", budget)
+	return head(text, budget-len(note)-2) + "\n\n" + note
+}
+
+// quoteOutput loses the middle, since a program's verdict comes last.
+func (b Brief) quoteOutput(name, whole string, budget int) string {
+	text := render(whole, true)
+	if len(text) <= budget {
+		return text
+	}
+	note := b.cutNote(name, whole, "middle", budget)
+	room := budget - len(note) - len("\n\n\n\n    ")
+	end := strings.ToValidUTF8(text[len(text)-room*2/3:], "")
+	if _, lines, ok := strings.Cut(end, "\n    "); ok && len(lines) > len(end)/2 {
+		end = lines
+	}
+	return head(text, room/3) + "\n\n" + note + "\n\n    " + end
+}
+
+func (b Brief) cutNote(name, whole, part string, budget int) string {
+	note := fmt.Sprintf("[Cut to fit: the %s is missing here, of %d bytes in all. ", part, len(whole))
+	if path := b.store(name, whole); path != "" && len(path) < budget/2 {
+		return note + "Read the whole in " + path + "]"
+	}
+	return note + "Say in your report that you saw only part.]"
+}
+
+func (b Brief) store(name, text string) (path string) {
+	if b.Overflow == nil {
+		return ""
+	}
+	return b.Overflow(name, text)
+}
+
+// render makes text fit for a program's argument, which cannot hold a NUL.
+func render(text string, quoted bool) string {
+	text = strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
+	switch {
+	case strings.TrimSpace(text) == "":
+		return ""
+	case quoted:
+		// Unlike a fence, no content can break out of an indented block.
+		return "    " + strings.ReplaceAll(strings.Trim(text, "\n"), "\n", "\n    ")
+	}
+	return strings.TrimSpace(text)
+}
+
+// head returns at most size bytes, in whole lines unless that wastes half of them.
+func head(text string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	for size > 0 && !utf8.RuneStart(text[size]) {
+		size--
+	}
+	if end := strings.LastIndexByte(text[:size+1], '\n'); end > size/2 {
+		size = end
+	}
+	return text[:size]
+}
+
+// shorten is for a name or a line, where an ellipsis says enough.
+func shorten(text string, size int) string {
+	if text = render(text, false); len(text) <= size {
+		return text
+	}
+	return head(text, size-len("…")) + "…"
+}
+
+// section is empty if its text is.
+func section(heading, lead, text string) string {
+	if text == "" {
+		return ""
+	}
+	return join(heading, lead, text)
+}
+
+func join(sections ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(sections), func(s string) bool { return s == "" }), "\n\n")
+}
+
+func bullets(items []string) string {
+	var list strings.Builder
+	for _, item := range items {
+		list.WriteString("- " + strings.ReplaceAll(strings.TrimSpace(item), "\n", "\n  ") + "\n")
+	}
+	return list.String()
+}
