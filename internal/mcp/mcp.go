@@ -20,6 +20,7 @@ type finishInput struct {
 type askInput struct {
 	Question string   `json:"question" jsonschema:"The question, with what the user needs to know to answer it."`
 	Options  []string `json:"options,omitempty" jsonschema:"Short answers to choose from, if there are any."`
+	Secret   string   `json:"secret,omitempty" jsonschema:"To ask for a password, token or key: the name of the environment variable that should hold it. You never see its value."`
 }
 
 type addInput struct {
