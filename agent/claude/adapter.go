@@ -4,10 +4,12 @@
 package claude
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
 	"sync"
+	"time"
 
 	"slipway/agent"
 	"slipway/internal/proc"
@@ -16,7 +18,15 @@ import (
 // readOnlyTools leaves out Bash, which an allow rule of the user's would let
 // write. ToolSearch is how the model waits for Slipway's MCP server, which may
 // still be connecting when the first request goes out.
-const readOnlyTools = "Read,Grep,Glob,ToolSearch"
+const readOnlyTools = "Read,Grep,Glob,ToolSearch," + questionTool
+
+const (
+	effortVar  = "CLAUDE_CODE_EFFORT_LEVEL"
+	retriesVar = "CLAUDE_CODE_MAX_RETRIES"
+	// retries take about 40 seconds. Claude Code's own ten take three minutes,
+	// in which no hook or record tells of a limit.
+	retries = "6"
+)
 
 // Adapter runs the `claude` on the PATH.
 type Adapter struct{}
@@ -49,15 +59,29 @@ func (a Adapter) Prepare(l agent.Launch) (agent.Driver, error) {
 		}
 	}
 	if l.ReadOnly {
-		argv = append(argv, "--permission-mode=dontAsk", "--tools="+readOnlyTools)
+		// The tools of the user's MCP servers could write too. With none that
+		// can, the user's own mode is safe, and lets the model ask questions.
+		argv = append(argv, "--strict-mcp-config", "--tools="+readOnlyTools)
 	}
-	d := &driver{env: l.Env, changed: make(chan struct{}), sending: make(chan struct{}, 1)}
+	d := &driver{env: environment(l), rebrief: l.Rebrief, changed: make(chan struct{}), sending: make(chan struct{}, 1)}
 	if l.Prompt != "" {
 		argv = append(argv, "--", asText(l.PromptArgument()))
 		d.turn.phase = opening
 	}
 	d.argv = argv
 	return d, nil
+}
+
+func environment(l agent.Launch) proc.Env {
+	env := l.Env
+	if env.Get(retriesVar) == "" {
+		env = env.With(retriesVar + "=" + retries)
+	}
+	// The variable outranks the flag.
+	if l.Effort != "" && env.Get(effortVar) != "" {
+		env = env.With(effortVar + "=" + l.Effort)
+	}
+	return env
 }
 
 // asText keeps Claude Code from taking a message for anything else. At the
@@ -73,14 +97,18 @@ func asText(message string) string {
 }
 
 type driver struct {
-	argv []string
-	env  proc.Env
+	argv    []string
+	env     proc.Env
+	rebrief string
 	// sending is held by the one Send that is under way.
 	sending chan struct{}
 
-	mu    sync.Mutex
-	turn  turn
-	inbox inbox
+	mu       sync.Mutex
+	turn     turn
+	inbox    inbox
+	requests requests
+	usage    usage
+	notes    []string
 	// changed is closed, and replaced, after every hook and status record.
 	changed chan struct{}
 }
@@ -88,9 +116,13 @@ type driver struct {
 func (d *driver) Command() ([]string, proc.Env) { return d.argv, d.env }
 func (*driver) Turns() bool                     { return true }
 
-func (*driver) Confined() bool                               { return true }
-func (*driver) Note(string)                                  {}
-func (*driver) Decide(agent.Decision) ([]agent.Event, error) { return nil, agent.ErrNotPending }
+func (*driver) Confined() bool { return true }
+
+func (d *driver) Note(text string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.notes = append(d.notes, text)
+}
 
 func (d *driver) Hook(call agent.HookCall) ([]agent.Event, agent.Reply, error) {
 	h, err := parseHook(call.Input)
@@ -99,12 +131,70 @@ func (d *driver) Hook(call agent.HookCall) ([]agent.Event, agent.Reply, error) {
 	}
 	d.mu.Lock()
 	defer d.unlockAndWake()
+	if h.Event == statusLine {
+		d.usage.update(h)
+		return nil, nil, nil
+	}
 	d.inbox.started = true
 	if socket := call.Env.Get("CLAUDE_CODE_MESSAGING_SOCKET"); socket != "" {
 		d.inbox.socket = socket
 	}
 	isReminder := h.Event == userPromptSubmit && d.inbox.arrived(h.Prompt)
-	return d.turn.hook(h, isReminder), nil, nil
+	events := d.turn.hook(h, isReminder)
+	for i := range events {
+		if events[i].Cause == agent.CauseLimit {
+			events[i].ResetAt = d.usage.limits.resetAfter(time.Now())
+		}
+	}
+	reply := d.tell(h)
+	switch h.Event {
+	case permissionRequest:
+		reply = d.awaitDecision(d.requests.add(h))
+	case postToolBatch, userPromptSubmit, stop, stopFailure:
+		d.requests.releaseAll(h.Subagent)
+	}
+	return d.requests.announce(events, d.turn.current()), reply, nil
+}
+
+// tell returns a reply with what the model has yet to hear, or nil.
+func (d *driver) tell(h hook) agent.Reply {
+	var texts []string
+	switch {
+	case h.Subagent != "":
+	case h.Event == sessionStart && (h.Source == "compact" || h.Source == "clear"):
+		texts, d.usage.warningDue = []string{d.rebrief}, false
+	// One of these comes before each request to the model.
+	case h.Event == userPromptSubmit, h.Event == postToolBatch:
+		texts, d.notes = append(d.notes, d.usage.takeWarning()), nil
+	}
+	text := strings.TrimSpace(strings.Join(texts, "\n\n"))
+	if text == "" {
+		return nil
+	}
+	return func(context.Context) []byte { return output{Event: h.Event, Context: text}.encode() }
+}
+
+func (d *driver) awaitDecision(r *request) agent.Reply {
+	return func(ctx context.Context) []byte {
+		select {
+		case reply := <-r.reply:
+			return reply
+		case <-ctx.Done():
+			d.mu.Lock()
+			defer d.mu.Unlock()
+			d.requests.settle(r, nil)
+			return nil
+		}
+	}
+}
+
+func (d *driver) Decide(decision agent.Decision) ([]agent.Event, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if err := d.requests.decide(decision); err != nil {
+		return nil, err
+	}
+	return d.requests.announce(nil, d.turn.current()), nil
 }
 
 func (d *driver) Status(payload string) []agent.Event {
@@ -114,7 +204,9 @@ func (d *driver) Status(payload string) []agent.Event {
 	}
 	d.mu.Lock()
 	defer d.unlockAndWake()
-	return d.turn.record(r, len(d.inbox.awaited) > 0)
+	d.requests.record(r)
+	events := d.turn.record(r, len(d.inbox.awaited) > 0)
+	return d.requests.announce(events, d.turn.current())
 }
 
 func (d *driver) unlockAndWake() {

@@ -12,6 +12,9 @@ const (
 	mcpServerName = "slipway"
 	// hookTimeout, in seconds, is how long a stuck daemon can hold up a hook.
 	hookTimeout = 30
+	// answerTimeout is how long a request waits for the board: 23 days, which
+	// is about the most that a JavaScript timer takes.
+	answerTimeout = 2_000_000
 )
 
 // settings are merged with the user's own, hooks and allow rules included.
@@ -19,6 +22,7 @@ type settings struct {
 	DisableAllHooks bool                      `json:"disableAllHooks"`
 	Hooks           map[hookEvent][]hookGroup `json:"hooks"`
 	Permissions     permissions               `json:"permissions"`
+	StatusLine      shellCommand              `json:"statusLine"`
 }
 
 type permissions struct {
@@ -39,8 +43,12 @@ type hookCommand struct {
 
 func writeSettings(l agent.Launch) (string, error) {
 	s := settings{Hooks: map[hookEvent][]hookGroup{}, Permissions: permissions{Allow: allowRules(l)}}
-	run := hookCommand{Type: "command", Command: l.Slipway, Args: []string{"hook"}, Timeout: hookTimeout}
-	for _, event := range []hookEvent{sessionStart, userPromptSubmit, preToolUse, permissionRequest, stop, stopFailure} {
+	s.StatusLine = statusLineCommand(l)
+	for _, event := range []hookEvent{sessionStart, userPromptSubmit, preToolUse, permissionRequest, postToolBatch, stop, stopFailure} {
+		run := hookCommand{Type: "command", Command: l.Slipway, Args: []string{"hook"}, Timeout: hookTimeout}
+		if event == permissionRequest {
+			run.Timeout = answerTimeout
+		}
 		s.Hooks[event] = []hookGroup{{Hooks: []hookCommand{run}}}
 	}
 	return writeJSON(filepath.Join(l.Scratch, "settings.json"), s)

@@ -14,6 +14,11 @@ import (
 // Claude Code allows that by itself, and unlike a rule it knows which flags write.
 func allowRules(l agent.Launch) []string {
 	rules := append(pathRules("Read", l.PromptFile, ""), "mcp__"+mcpServerName)
+	for _, folder := range l.Readable {
+		rules = append(rules, pathRules("Read", filepath.Clean(folder), "/**")...)
+	}
+	// No rule gives a read-only stage a tool that it does not have.
+	rules = append(rules, l.Allow...)
 	if l.ReadOnly {
 		return rules
 	}

@@ -10,6 +10,8 @@ import (
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"slipway/agent"
 )
 
 type hookEvent string
@@ -19,8 +21,11 @@ const (
 	userPromptSubmit  hookEvent = "UserPromptSubmit"
 	preToolUse        hookEvent = "PreToolUse"
 	permissionRequest hookEvent = "PermissionRequest"
+	postToolBatch     hookEvent = "PostToolBatch"
 	stop              hookEvent = "Stop"
 	stopFailure       hookEvent = "StopFailure"
+	// statusLine is no hook, and its input names no event.
+	statusLine hookEvent = ""
 )
 
 // hook is what Claude Code gives a hook to read.
@@ -28,14 +33,31 @@ type hook struct {
 	Event   hookEvent `json:"hook_event_name"`
 	Session string    `json:"session_id"`
 	// Subagent is empty in the main conversation.
-	Subagent        string            `json:"agent_id"`
-	Source          string            `json:"source"`
-	Prompt          string            `json:"prompt"`
-	Tool            string            `json:"tool_name"`
-	ToolInput       json.RawMessage   `json:"tool_input"`
-	BackgroundTasks []json.RawMessage `json:"background_tasks"`
-	Error           string            `json:"error"`
-	LastMessage     string            `json:"last_assistant_message"`
+	Subagent        string             `json:"agent_id"`
+	Source          string             `json:"source"`
+	Prompt          string             `json:"prompt"`
+	Tool            string             `json:"tool_name"`
+	ToolInput       json.RawMessage    `json:"tool_input"`
+	BackgroundTasks []json.RawMessage  `json:"background_tasks"`
+	Error           string             `json:"error"`
+	LastMessage     string             `json:"last_assistant_message"`
+	Suggestions     []permissionUpdate `json:"permission_suggestions"`
+	Context         struct {
+		Used float64 `json:"used_percentage"`
+	} `json:"context_window"`
+	Limits limits `json:"rate_limits"`
+}
+
+// output is what a hook prints.
+type output struct {
+	Event    hookEvent `json:"hookEventName"`
+	Context  string    `json:"additionalContext,omitempty"`
+	Decision *verdict  `json:"decision,omitempty"`
+}
+
+func (o output) encode() []byte {
+	data, _ := json.Marshal(map[string]output{"hookSpecificOutput": o})
+	return data
 }
 
 func parseHook(input []byte) (hook, error) {
@@ -64,22 +86,25 @@ func (h hook) activity() string {
 	return oneLine(name + " " + cmp.Or(input.File, input.Command, input.Pattern, input.URL, input.Query, input.Description))
 }
 
-func (h hook) failure() string {
-	cause := "Claude Code's request failed"
-	switch h.Error {
-	case "rate_limit":
-		cause = "Claude Code hit its usage limit"
-	case "authentication_failed":
-		cause = "Claude Code is not logged in; attach and run /login"
-	case "billing_error":
-		cause = "Claude Code's account has a billing problem"
-	case "server_error":
-		cause = "Claude Code's provider has a fault"
+func (h hook) failure() (cause agent.Cause, text string) {
+	switch {
+	case h.Error == "rate_limit":
+		cause, text = agent.CauseLimit, "Claude Code hit its usage limit"
+	case h.Error == "overloaded", h.Error == "server_error" && strings.Contains(h.LastMessage, "529"):
+		cause, text = agent.CauseLimit, "Claude Code's provider is overloaded"
+	case h.Error == "authentication_failed", h.Error == "oauth_org_not_allowed":
+		cause, text = agent.CauseLogin, "Claude Code is not logged in; attach and run /login"
+	case h.Error == "billing_error", h.Error == "account_on_hold":
+		cause, text = agent.CauseLogin, "Claude Code's account has a billing problem"
+	case h.Error == "server_error":
+		text = "Claude Code's provider has a fault"
+	default:
+		text = "Claude Code's request failed"
 	}
 	if detail := oneLine(cmp.Or(h.LastMessage, h.Error)); detail != "" {
-		return cause + " (" + detail + ")"
+		text += " (" + detail + ")"
 	}
-	return cause
+	return cause, text
 }
 
 type state string

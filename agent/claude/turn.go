@@ -39,9 +39,6 @@ type turn struct {
 
 func (t *turn) hook(h hook, isReminder bool) []agent.Event {
 	switch {
-	case h.Event == permissionRequest && t.state == "":
-		t.blocked = true
-		return event(agent.Blocked, "approve "+h.activity())
 	case h.Event == preToolUse:
 		return t.useTool(h)
 	case h.Subagent != "":
@@ -56,9 +53,12 @@ func (t *turn) hook(h hook, isReminder bool) []agent.Event {
 	case h.Event == stop && len(h.BackgroundTasks) > 0:
 		return t.end(paused, agent.TurnPaused, "")
 	case h.Event == stop:
-		return t.end(idle, agent.TurnEnded, "")
+		return t.end(idle, agent.TurnEnded, h.LastMessage)
 	case h.Event == stopFailure:
-		return t.end(idle, agent.TurnFailed, h.failure())
+		cause, text := h.failure()
+		events := t.end(idle, agent.TurnFailed, text)
+		events[0].Cause = cause
+		return events
 	}
 	return nil
 }
@@ -118,6 +118,17 @@ func (t *turn) record(r record, messageWaits bool) []agent.Event {
 		return event(agent.Working, t.activity)
 	}
 	return nil
+}
+
+// current is the event that says where the turn stands once a request is gone.
+func (t *turn) current() agent.Event {
+	switch {
+	case t.phase == paused:
+		return agent.Event{Kind: agent.TurnPaused}
+	case t.isOver():
+		return agent.Event{Kind: agent.Interrupted}
+	}
+	return agent.Event{Kind: agent.Working, Text: t.activity}
 }
 
 func (t *turn) isOver() bool {

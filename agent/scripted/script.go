@@ -58,7 +58,7 @@ type Step struct {
 	Options  []string `toml:"options,omitempty"`
 	Lesson   string   `toml:"lesson,omitempty"`
 	// Limit is the text with which the provider refuses the turn, once for each
-	// card. It says that the limit ends after Resets, if that is set.
+	// card. The stand-in says that it ends after Resets, if that is set.
 	Limit  string   `toml:"limit,omitempty"`
 	Resets Duration `toml:"resets,omitempty"`
 }

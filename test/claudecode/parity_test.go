@@ -1,6 +1,13 @@
 package claudecode_test
 
 import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
 	"testing"
 
 	uv "github.com/charmbracelet/ultraviolet"
@@ -188,6 +195,148 @@ func TestSendToAnAgentThatIsGone(t *testing.T) {
 			if r.driver.Send(t.Context(), r.session, agent.Message{Text: "hello", FromUser: fromUser}) == nil {
 				t.Errorf("no error with FromUser %t", fromUser)
 			}
+		}
+	})
+}
+
+func TestReportsQuestionsAndLessonsByStage(t *testing.T) {
+	forEachAgent(t, `
+		[[rule]]
+		stage = "build"
+		steps = [{ finish = "wrong stage" }]
+		[[rule]]
+		stage = "plan"
+		steps = [
+			{ question = "Which colour?", options = ["Red", "Blue"] },
+			{ ask = "Which?", options = ["-a", "b, c"] },
+			{ ask = "The key?", secret = "API_KEY" },
+			{ lesson = "--short names" },
+			{ finish = "planned", report = { plan = "Do {title}" } },
+			{ say = "One.\n\nTwo." },
+		]`, func(t *testing.T, c *card) {
+		r := c.launch(agent.Launch{Prompt: firstPrompt + "\n## Stage: build\n## Stage: plan\n", ReadOnly: true, Model: "haiku", Effort: "low"})
+		r.expect(agent.Started, agent.Prompted)
+		request := r.expectRequest()
+		if want := []agent.Question{{Text: "Which colour?", Options: []string{"Red", "Blue"}}}; !reflect.DeepEqual(request.Questions, want) {
+			t.Errorf("got %+v", request)
+		}
+		if r.decide(agent.Decision{ID: request.ID, Allow: true}) == nil {
+			t.Error("a question was allowed without an answer")
+		}
+		must(t, r.decide(agent.Decision{ID: request.ID, Answers: []string{"Teal"}}))
+		for _, want := range []string{"ask: Which? [-a b, c]", "ask: The key? [] API_KEY", "lesson: --short names", "finish: planned [] Do Export as CSV"} {
+			r.expectText(reported, want)
+		}
+		r.expectText(agent.TurnEnded, "One.\n\nTwo.")
+		r.see("Teal", "aiku", "low")
+	})
+}
+
+func TestPermissionFromTheBoard(t *testing.T) {
+	forEachAgent(t, `
+		[[rule]]
+		steps = [
+			{ permit = "sh mark.sh denied" }, { permit = "sh mark.sh once" },
+			{ permit = "sh mark.sh once" }, { permit = "sh mark.sh once" }, { permit = "sh mark.sh set" },
+		]`, func(t *testing.T, c *card) {
+		c.write(filepath.Join(c.worktree, "mark.sh"), `echo "$1" >>marks`)
+		r := c.launch(agent.Launch{Prompt: firstPrompt, Allow: []string{"Bash(sh mark.sh set *)"}})
+		r.expect(agent.Started, agent.Prompted)
+		var request *agent.Request
+		for i, d := range []agent.Decision{{Reason: "Not today."}, {Allow: true}, {Allow: true, Always: true}} {
+			last := request
+			if request = r.expectRequest(); i > 0 && !errors.Is(r.decide(agent.Decision{ID: last.ID, Allow: true}), agent.ErrNotPending) {
+				t.Error("an old request was answered twice")
+			}
+			r.see("1. Yes")
+			d.ID = request.ID
+			must(t, r.decide(d))
+		}
+		r.expect(agent.TurnEnded)
+		if request.Tool != "Bash" || request.Detail != "sh mark.sh once" || !slices.Equal(request.Rules, []string{"Bash(sh mark.sh once)"}) {
+			t.Errorf("got %+v", request)
+		}
+		if marks, _ := os.ReadFile(filepath.Join(c.worktree, "marks")); string(marks) != "once\nonce\nonce\nset\n" {
+			t.Errorf("these ran: %q", marks)
+		}
+		for _, dir := range []string{c.worktree, c.repo} {
+			if _, err := os.Stat(filepath.Join(dir, ".claude")); err == nil {
+				t.Errorf("settings were written in %s", dir)
+			}
+		}
+		if c.model == nil {
+			r.see("Not today.")
+		} else if got := c.lastRequest().Results[0]; !strings.Contains(got, "Not today.") {
+			t.Errorf("the denial is %q", got)
+		}
+	})
+}
+
+func TestALimitIsHitOnceAndTheTurnGoesOn(t *testing.T) {
+	forEachAgent(t, `
+		[[rule]]
+		when = "# Card"
+		steps = [{ lesson = "before" }, { limit = "Slow down." }, { write = "a.txt" }, { finish = "after" }]`, func(t *testing.T, c *card) {
+		r := c.launch(agent.Launch{Prompt: firstPrompt})
+		conversation := r.expect(agent.Started, agent.Prompted).Conversation
+		if failure := r.expect(reported, agent.TurnFailed); failure.Cause != agent.CauseLimit || !strings.Contains(failure.Text, "Slow down.") {
+			t.Errorf("got %+v", failure)
+		}
+		r.stop()
+
+		r = c.launch(agent.Launch{Prompt: "The limit has passed.", Conversation: conversation})
+		r.expect(agent.Started, agent.Prompted)
+		r.expectText(reported, "after")
+		r.expect(agent.TurnEnded)
+		r.send(agent.Message{Text: firstPrompt})
+		r.expect(agent.Prompted, reported, reported, agent.TurnEnded)
+	})
+}
+
+func TestNotesComeOnceAndWakeNobody(t *testing.T) {
+	forEachAgent(t, `
+		[[rule]]
+		when = "work"
+		steps = [{ await = "FIFO" }, { write = "a.txt" }, { write = "b.txt" }]`, func(t *testing.T, c *card) {
+		r := c.launch(agent.Launch{Prompt: firstPrompt})
+		r.expect(agent.Started, agent.Prompted, agent.TurnEnded)
+		r.driver.Note("Card 2 changes a.txt.")
+		r.send(agent.Message{Text: "work", FromUser: true})
+		r.expectPrompt(true)
+		r.driver.Note("Card 3 changes b.txt.")
+		c.release()
+		r.expect(agent.TurnEnded)
+		r.see("b.txt")
+		told := r.pane.Text()
+		if c.model != nil {
+			told = c.lastRequest().Context
+		}
+		if strings.Count(told, "Card 2 changes") != 1 || strings.Count(told, "Card 3 changes") != 1 {
+			t.Errorf("the model was told:\n%s", told)
+		}
+	})
+}
+
+func TestASecretIsNotShownOrKept(t *testing.T) {
+	const secret = "sk-0123456789-abcdefghij"
+	forEachAgent(t, `
+		[[rule]]
+		steps = [{ await = "FIFO" }, { run = "sh key.sh" }]`, func(t *testing.T, c *card) {
+		c.env = c.env.With("KEY=" + secret)
+		c.write(filepath.Join(c.worktree, "key.sh"), `printf '%0100d%s end\n' 0 "$KEY"; exit 1`)
+		r := c.launch(agent.Launch{Prompt: firstPrompt, Checks: []string{"sh key.sh"}})
+		r.pane.Mask([]string{secret})
+		c.release()
+		r.expect(agent.Started, agent.Prompted, agent.TurnEnded)
+		if c.model != nil {
+			r.session.Key(uv.Key{Code: 'o', Mod: uv.ModCtrl})
+		}
+		r.see("• end")
+		if screen := r.pane.Text(); strings.Count(screen, "•") < len(secret) {
+			t.Errorf("the screen:\n%s", screen)
+		}
+		if kept, _ := exec.Command("grep", "-rlF", "-D", "skip", secret, c.state).Output(); len(kept) > 0 {
+			t.Errorf("the secret is in %s", kept)
 		}
 	})
 }

@@ -4,6 +4,7 @@ package claudecode_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -41,11 +42,6 @@ func claudeCard(t *testing.T, script string, overrides ...model.Override) *card 
 
 func (c *card) userSettings() string {
 	return filepath.Join(c.env.Get("HOME"), ".claude", "settings.json")
-}
-
-func (c *card) lastRequest() model.Request {
-	requests := c.model.Requests()
-	return requests[len(requests)-1]
 }
 
 // Under the user's own mode "dontAsk", whatever would prompt is denied instead.
@@ -108,14 +104,17 @@ func TestEditsInAWorktreeBehindALink(t *testing.T) {
 func TestFlags(t *testing.T) {
 	c := claudeCard(t, "")
 	c.write(c.userSettings(), `{"permissions": {"defaultMode": "acceptEdits", "allow": ["Bash", "Write"]}}`)
-	r := c.launch(agent.Launch{Prompt: "/clear is a word", Model: "sonnet", Effort: "low", ReadOnly: true})
+	c.env = c.env.With("CLAUDE_CODE_EFFORT_LEVEL=high")
+	// Claude Code would stop to ask about this server, if it were to load it.
+	c.write(filepath.Join(c.worktree, ".mcp.json"), `{"mcpServers": {"other": {"command": "true"}}}`)
+	r := c.launch(agent.Launch{Prompt: "/clear is a word", Model: "sonnet", Effort: "low", ReadOnly: true, Allow: []string{"Edit"}})
 	r.expect(agent.Started, agent.Prompted, agent.TurnEnded)
 	got := c.model.WaitFor(t, "/clear is a word")
 	builtIn := slices.DeleteFunc(slices.Sorted(slices.Values(got.Tools)), func(tool string) bool {
 		// Which of these are there depends on whether the MCP server has connected yet.
 		return strings.HasPrefix(tool, "mcp__slipway__") || tool == "ToolSearch" || tool == "DeferredToolPlaceholder"
 	})
-	want := []string{"Glob", "Grep", "Read"}
+	want := []string{"AskUserQuestion", "Glob", "Grep", "Read"}
 	if !strings.Contains(got.Model, "sonnet") || got.Effort != "low" || !slices.Equal(builtIn, want) {
 		t.Errorf("got %+v, want sonnet, low and the tools %v", got, want)
 	}
@@ -142,7 +141,7 @@ func TestLongPromptIsReadFromItsFile(t *testing.T) {
 	}
 }
 
-func TestPermissionPromptAndQuestion(t *testing.T) {
+func TestPromptAndQuestionAnsweredInThePane(t *testing.T) {
 	c := claudeCard(t, `
 		[[rule]]
 		when = "# Card"
@@ -151,19 +150,24 @@ func TestPermissionPromptAndQuestion(t *testing.T) {
 			"multiSelect": false, "options": [{"label": "Red", "description": "r"}, {"label": "Blue", "description": "b"}]}]}`})
 	r := c.launch(agent.Launch{Prompt: firstPrompt})
 	r.expect(agent.Started, agent.Prompted)
-	r.expectText(agent.Blocked, "read line")
+	first := r.expectRequest()
+	r.see("Do you want to proceed")
 	r.send(agent.Message{Text: "not an answer", FromUser: true})
 	r.confirm()
+	if err := r.decide(agent.Decision{ID: first.ID}); !errors.Is(err, agent.ErrNotPending) {
+		t.Errorf("denying what the pane has allowed gave %v", err)
+	}
 	c.release()
 	r.expectPrompt(true)
-	r.expectText(agent.Blocked, "touch refused")
+	r.expectRequest()
 	r.see("touch refused", "Yes")
 	r.press(uv.KeyEscape)
 	r.expect(agent.Interrupted)
 
 	r.send(agent.Message{Text: "ask me", FromUser: true})
 	r.expectPrompt(true)
-	r.expectText(agent.Blocked, "Which colour?")
+	r.expectRequest()
+	r.see("Blue")
 	r.confirm()
 	r.expect(agent.TurnEnded)
 	if got := c.lastRequest(); got.Count("not an answer") != 1 || !strings.Contains(got.Results[2], "Red") {
@@ -242,18 +246,28 @@ func TestSuggestionIsNotADraft(t *testing.T) {
 	}
 }
 
-func TestClearChangesTheConversation(t *testing.T) {
+func TestCompactAndClearRebrief(t *testing.T) {
 	c := claudeCard(t, "")
-	r := c.launch(agent.Launch{Prompt: firstPrompt})
+	r := c.launch(agent.Launch{Prompt: firstPrompt, Rebrief: "You are building."})
 	r.expect(agent.Started)
 	before := r.expectPrompt(false)
 	r.expect(agent.TurnEnded)
+	c.expectTold("You are building.", 0)
+
+	must(t, r.session.Submit("/compact"))
+	r.see("Compacted")
+	r.send(agent.Message{Text: "Go on."})
+	r.expect(agent.Prompted, agent.TurnEnded)
+	c.expectTold("You are building.", 1)
+
 	must(t, r.session.Submit("/clear"))
 	after := r.expect(agent.Started).Conversation
 	r.send(agent.Message{Text: "A reminder."})
 	if got := r.expectPrompt(false); after == before || got != after {
 		t.Errorf("the conversation went from %q to %q to %q", before, after, got)
 	}
+	r.expect(agent.TurnEnded)
+	c.expectTold("You are building.", 1)
 }
 
 func TestBackgroundWorkPausesTheTurn(t *testing.T) {
@@ -282,10 +296,20 @@ func TestBackgroundWorkPausesTheTurn(t *testing.T) {
 }
 
 func TestProviderRefuses(t *testing.T) {
-	c := claudeCard(t, "", model.Override{When: "# Card", Status: 429}, model.Override{When: "again", Status: 401})
+	c := claudeCard(t, "", model.Override{When: "# Card", Status: 529}, model.Override{When: "fault", Status: 500},
+		model.Override{When: "again", Status: 401})
+	// The user's own number of retries outranks Slipway's.
+	c.env = c.env.With("CLAUDE_CODE_MAX_RETRIES=")
+	c.write(c.userSettings(), `{"permissions": {"defaultMode": "default"}, "env": {"CLAUDE_CODE_MAX_RETRIES": "0"}}`)
 	r := c.launch(agent.Launch{Prompt: firstPrompt})
 	r.expect(agent.Started, agent.Prompted)
-	r.expectText(agent.TurnFailed, "limit")
+	if event := r.expect(agent.TurnFailed); event.Cause != agent.CauseLimit || len(c.model.Requests()) != 1 {
+		t.Errorf("got %+v after %d requests", event, len(c.model.Requests()))
+	}
+	r.send(agent.Message{Text: "a fault", FromUser: true})
+	if event := r.expect(agent.Prompted, agent.TurnFailed); event.Cause != "" {
+		t.Errorf("got %+v", event)
+	}
 	r.send(agent.Message{Text: "again", FromUser: true})
 	r.expectPrompt(true)
 	// This record and this hook come in either order.
@@ -293,9 +317,15 @@ func TestProviderRefuses(t *testing.T) {
 	if event.Kind == agent.Blocked {
 		event = r.next()
 	}
-	if event.Kind != agent.TurnFailed || !strings.Contains(event.Text, "not logged in") {
+	if event.Kind != agent.TurnFailed || event.Cause != agent.CauseLogin || !strings.Contains(event.Text, "not logged in") {
 		t.Errorf("got %+v", event)
 	}
+}
+
+func TestRetriesAreFewerByDefault(t *testing.T) {
+	c := claudeCard(t, "", model.Override{When: "# Card", Status: 429})
+	c.env = c.env.With("CLAUDE_CODE_MAX_RETRIES=")
+	c.launch(agent.Launch{Prompt: firstPrompt}).see("retrying in", "/6")
 }
 
 func TestTrustDialogIsLeftToTheUser(t *testing.T) {

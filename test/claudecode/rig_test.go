@@ -3,6 +3,7 @@ package claudecode_test
 import (
 	"context"
 	"encoding/json"
+	"io"
 	"net"
 	"os"
 	"os/exec"
@@ -96,6 +97,11 @@ func (c *card) git(dir string, args ...string) string {
 	return strings.TrimSpace(string(output))
 }
 
+func (c *card) lastRequest() model.Request {
+	requests := c.model.Requests()
+	return requests[len(requests)-1]
+}
+
 func (c *card) promptFile() string { return filepath.Join(c.state, "prompt.md") }
 
 // release lets an await step go on, once one is waiting.
@@ -110,6 +116,9 @@ type run struct {
 	// applying keeps the events in the order in which the driver gave them.
 	applying sync.Mutex
 	events   chan agent.Event
+	decided  bool
+	// statusLines takes the input of Claude Code's status line.
+	statusLines chan string
 }
 
 func (c *card) launch(l agent.Launch) *run {
@@ -123,7 +132,7 @@ func (c *card) launch(l agent.Launch) *run {
 	must(t, os.Symlink(self, l.Slipway))
 	l.PromptFile = c.write(c.promptFile(), l.Prompt)
 
-	r := &run{t: t, pane: agent.NewPane(120, 50), events: make(chan agent.Event, 1000)}
+	r := &run{t: t, pane: agent.NewPane(120, 50), events: make(chan agent.Event, 1000), statusLines: make(chan string, 1000)}
 	listener := listen(t)
 	l.Env = c.env.With("SLIPWAY_SOCKET="+listener.Addr().String(), "SLIPWAY_RUN="+scratch, "GORACE=atexit_sleep_ms=0")
 	r.driver, err = c.adapter.Prepare(l)
@@ -131,6 +140,7 @@ func (c *card) launch(l agent.Launch) *run {
 	go r.serve(listener)
 	argv, env := r.driver.Command()
 	r.session, err = r.pane.Start(argv, c.worktree, env, func(record string) {
+		t.Logf("record %s", record)
 		r.apply(func() []agent.Event { return r.driver.Status(record) })
 	})
 	must(t, err)
@@ -156,23 +166,49 @@ func (r *run) serve(listener net.Listener) {
 		if err != nil {
 			return
 		}
-		var c call
-		if json.NewDecoder(conn).Decode(&c) == nil {
-			r.apply(func() []agent.Event { return r.read(c) })
-		}
-		conn.Close()
+		go r.answer(conn)
 	}
 }
 
-func (r *run) read(c call) []agent.Event {
-	if c.Hook == nil {
-		return []agent.Event{{Kind: reported, Text: c.Report}}
+func (r *run) answer(conn net.Conn) {
+	defer conn.Close()
+	var c call
+	if json.NewDecoder(conn).Decode(&c) != nil {
+		return
 	}
-	events, _, err := r.driver.Hook(*c.Hook)
-	if err != nil {
-		return []agent.Event{{Kind: "error", Text: err.Error()}}
+	var reply agent.Reply
+	r.apply(func() (events []agent.Event) {
+		if c.Hook == nil {
+			return []agent.Event{{Kind: reported, Text: c.Report}}
+		}
+		r.t.Logf("hook %s", c.Hook.Input)
+		if input := string(c.Hook.Input); strings.Contains(input, "used_percentage") {
+			r.statusLines <- input
+		}
+		var err error
+		if events, reply, err = r.driver.Hook(*c.Hook); err != nil {
+			return []agent.Event{{Kind: "error", Text: err.Error()}}
+		}
+		return events
+	})
+	if reply == nil {
+		return
 	}
-	return events
+	ctx, killed := context.WithCancel(context.Background())
+	go func() {
+		defer killed()
+		_, _ = io.Copy(io.Discard, conn)
+	}()
+	_, _ = conn.Write(reply(ctx))
+}
+
+func (r *run) decide(d agent.Decision) (err error) {
+	r.decided = true
+	r.apply(func() (events []agent.Event) {
+		events, err = r.driver.Decide(d)
+		return events
+	})
+	return err
 }
 
 func (r *run) apply(read func() []agent.Event) {
@@ -207,17 +243,33 @@ func (r *run) expect(kinds ...agent.EventKind) (event agent.Event) {
 	for len(kinds) > 0 {
 		if event = r.next(); event.Kind == kinds[0] {
 			kinds = kinds[1:]
-		} else if event.Kind != agent.Working {
+		} else if event.Kind != agent.Working && !r.isLateRecord(event) {
 			r.t.Fatalf("got %+v, want %s. The screen:\n%s", event, kinds[0], r.pane.Text())
 		}
 	}
 	return event
 }
 
+// isLateRecord reports whether an event may be of a dialog that the test
+// answered faster than any person, before it was drawn.
+func (r *run) isLateRecord(event agent.Event) bool {
+	return r.decided && event.Kind == agent.Blocked && event.Request == nil
+}
+
 func (r *run) expectText(kind agent.EventKind, want string) {
 	r.t.Helper()
 	if got := r.expect(kind).Text; !strings.Contains(got, want) {
 		r.t.Fatalf("the %s event says %q, want %q", kind, got, want)
+	}
+}
+
+// expectRequest passes over the record of a dialog, which may come before its hook.
+func (r *run) expectRequest() *agent.Request {
+	r.t.Helper()
+	for {
+		if request := r.expect(agent.Blocked).Request; request != nil {
+			return request
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package claudecode_test
 import (
 	"context"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io"
 	"net"
@@ -27,7 +28,9 @@ func TestMain(m *testing.M) {
 		input, _ := io.ReadAll(os.Stdin)
 		err = tell(call{Hook: &agent.HookCall{Input: input, Env: os.Environ()}})
 	case "stage":
-		err = tell(call{Report: args[1] + ": " + args[3]})
+		err = reportByCommand(args[1], os.Args[3:])
+	case "lesson":
+		err = tell(call{Report: report{Text: args[3]}.describe("lesson")})
 	case "mcp":
 		err = serveMCP()
 	default:
@@ -48,7 +51,7 @@ type call struct {
 	Report string
 }
 
-// tell returns once the test has dealt with the call.
+// tell returns once the test has dealt with the call, and prints its reply.
 func tell(c call) error {
 	conn, err := net.Dial("unix", os.Getenv("SLIPWAY_SOCKET"))
 	if err != nil {
@@ -58,20 +61,49 @@ func tell(c call) error {
 	if err := json.NewEncoder(conn).Encode(c); err != nil {
 		return err
 	}
-	_, err = io.ReadAll(conn)
+	_, err = io.Copy(os.Stdout, conn)
 	return err
 }
 
-func serveMCP() error {
-	type input struct {
-		Summary  string `json:"summary,omitempty"`
-		Question string `json:"question,omitempty"`
+// report is what an agent may say through a command or a tool.
+type report struct {
+	Summary  string   `json:"summary,omitempty"`
+	Question string   `json:"question,omitempty"`
+	Text     string   `json:"text,omitempty"`
+	Options  []string `json:"options,omitempty"`
+	Secret   string   `json:"secret,omitempty"`
+	Plan     string   `json:"plan,omitempty"`
+}
+
+func (r report) describe(verb string) string {
+	return fmt.Sprintf("%s: %s %v %s", verb, r.Summary+r.Question+r.Text, r.Options, r.Secret+r.Plan)
+}
+
+func reportByCommand(verb string, args []string) error {
+	var r report
+	flags := flag.NewFlagSet(verb, flag.ContinueOnError)
+	flags.StringVar(&r.Summary, "summary", "", "")
+	flags.StringVar(&r.Secret, "secret", "", "")
+	flags.Func("report", "", func(string) error { return json.NewDecoder(os.Stdin).Decode(&r) })
+	flags.Func("option", "", func(option string) error {
+		r.Options = append(r.Options, option)
+		return nil
+	})
+	if err := flags.Parse(args); err != nil {
+		return err
 	}
+	r.Question = flags.Arg(0)
+	return tell(call{Report: r.describe(verb)})
+}
+
+// serveMCP names the stage in each tool's schema, as the real server does.
+func serveMCP() error {
+	schema := json.RawMessage(fmt.Sprintf(`{"type": "object", "properties": {"for_%s": {"type": "string"}}}`, os.Getenv("SLIPWAY_STAGE")))
 	server := mcp.NewServer(&mcp.Implementation{Name: "slipway"}, nil)
-	for tool, command := range map[string]string{"finish_stage": "finish", "ask": "ask"} {
-		mcp.AddTool(server, &mcp.Tool{Name: tool, Description: "Report."},
-			func(_ context.Context, _ *mcp.CallToolRequest, in input) (*mcp.CallToolResult, struct{}, error) {
-				return nil, struct{}{}, tell(call{Report: command + ": " + in.Summary + in.Question})
+	for tool, verb := range map[string]string{"finish_stage": "finish", "ask": "ask", "record_lesson": "lesson"} {
+		mcp.AddTool(server, &mcp.Tool{Name: tool, Description: "Report.", InputSchema: schema},
+			func(_ context.Context, _ *mcp.CallToolRequest, in report) (*mcp.CallToolResult, struct{}, error) {
+				return nil, struct{}{}, tell(call{Report: in.describe(verb)})
 			})
 	}
 	return server.Run(context.Background(), &mcp.StdioTransport{})

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"net/http"
 	"strconv"
-	"time"
 
 	"slipway/agent/scripted"
 )
@@ -98,19 +97,6 @@ func refuse(w http.ResponseWriter, status int, why string) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
 	fmt.Fprintf(w, `{"type":"error","error":{"type":"api_error","message":%s}}`, quote(why))
-}
-
-// refuseForLimit gives a reset time in the headers that a subscriber gets.
-func refuseForLimit(w http.ResponseWriter, step scripted.Step) {
-	if step.Resets != 0 {
-		at := strconv.FormatInt(time.Now().Add(time.Duration(step.Resets)).Unix(), 10)
-		for name, value := range map[string]string{
-			"status": "rejected", "reset": at, "representative-claim": "five_hour", "5h-reset": at, "5h-utilization": "1",
-		} {
-			w.Header().Set("anthropic-ratelimit-unified-"+name, value)
-		}
-	}
-	refuse(w, http.StatusTooManyRequests, step.Limit)
 }
 
 // quote returns a value as JSON.

@@ -115,7 +115,7 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request) {
 	steps := nextReply(player)
 	for _, step := range steps {
 		if i < 0 && step.Limit != "" && s.firstTime(player.Card(), step.Limit) {
-			refuseForLimit(w, step)
+			refuse(w, http.StatusTooManyRequests, step.Limit)
 			return
 		}
 	}

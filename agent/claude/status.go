@@ -1,0 +1,100 @@
+package claude
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"slipway/agent"
+)
+
+const (
+	fullPercent    = 75
+	contextWarning = "Slipway: your context is three quarters full, and will be compacted when it fills. " +
+		"Finish the step that you are on, commit it if this stage writes, and avoid long output. " +
+		"Do not cut the work short: Slipway will tell you the stage and the spec again afterwards."
+)
+
+type shellCommand struct {
+	Type    string `json:"type"`
+	Command string `json:"command"`
+}
+
+// statusLineCommand takes the place of the user's status line, so it gives the
+// same input to `slipway hook` and to theirs.
+func statusLineCommand(l agent.Launch) shellCommand {
+	const input = `printf '%s\n' "$slipway_status" | `
+	command := "slipway_status=$(cat); " + input + shellQuote(l.Slipway) + " hook >/dev/null 2>&1"
+	if theirs := usersStatusLine(l); theirs != "" {
+		command += "; " + input + "eval " + shellQuote(theirs)
+	}
+	return shellCommand{Type: "command", Command: command}
+}
+
+// usersStatusLine returns the command that Claude Code would have run.
+func usersStatusLine(l agent.Launch) string {
+	project := filepath.Join(l.Dir, ".claude")
+	user := cmp.Or(l.Env.Get("CLAUDE_CONFIG_DIR"), filepath.Join(l.Env.Get("HOME"), ".claude"))
+	for _, path := range []string{
+		filepath.Join(project, "settings.local.json"), filepath.Join(project, "settings.json"), filepath.Join(user, "settings.json"),
+	} {
+		var file struct{ StatusLine shellCommand }
+		// Claude Code itself tells of a file that it cannot read.
+		data, _ := os.ReadFile(path)
+		if json.Unmarshal([]byte(strings.TrimPrefix(string(data), "\ufeff")), &file) == nil && file.StatusLine.Command != "" {
+			return file.StatusLine.Command
+		}
+	}
+	return ""
+}
+
+func shellQuote(text string) string {
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// usage is what the status line has told.
+type usage struct {
+	limits           limits
+	full, warningDue bool
+}
+
+func (u *usage) update(h hook) {
+	full := h.Context.Used >= fullPercent
+	u.limits, u.full, u.warningDue = h.Limits, full, full && (u.warningDue || !u.full)
+}
+
+func (u *usage) takeWarning() string {
+	if !u.warningDue {
+		return ""
+	}
+	u.warningDue = false
+	return contextWarning
+}
+
+// limits are known only for a subscriber.
+type limits struct {
+	FiveHours window `json:"five_hour"`
+	Week      window `json:"seven_day"`
+}
+
+type window struct {
+	Used     float64 `json:"used_percentage"`
+	ResetsAt float64 `json:"resets_at"`
+}
+
+// resetAfter returns when the limit that was hit ends, or zero. The figures are
+// from before the refusal, so a short window that was nearly used up is taken
+// for the cause. A wrong guess at the long one would cost days.
+func (l limits) resetAfter(now time.Time) time.Time {
+	hit := l.Week
+	if hit.Used < 100 {
+		hit = l.FiveHours
+	}
+	if reset := time.Unix(int64(hit.ResetsAt), 0); hit.Used >= 90 && reset.After(now) {
+		return reset
+	}
+	return time.Time{}
+}
