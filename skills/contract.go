@@ -4,7 +4,7 @@ package skills
 
 const (
 	askRule = "When you need a decision, call `ask` with a `question` and any `options` (or run `slipway stage ask TEXT`), and end your turn. " +
-		"For a password, key or token, set `secret` to the NAME of an environment variable, which will then hold it. Never ask for a secret in plain words."
+		"For a password, key or token, set `secret` to the NAME of an environment variable, which will then hold it, and give no options. Never ask for a secret in plain words."
 	lessonRule = "If the user's feedback on this card shows a preference that will hold for later cards too, call `record_lesson` with it as one sentence of `text`. " +
 		"Record no one-off correction, no idea of your own, and none that is already a lesson."
 	otherWork = "For work that is worth doing but is not this card's, call `add_card`, after `list_cards` shows that it is new."

@@ -15,6 +15,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"slipway/internal/checks"
+	"slipway/internal/plain"
 )
 
 const (
@@ -76,10 +77,12 @@ func parseDocument(path, text string) (document, error) {
 	if len(front) > maxFrontMatter {
 		return document{}, fmt.Errorf("%s:%d: the front matter is larger than the limit of 64 KiB", path, first+1)
 	}
+	// Text copied from a terminal or a web page would otherwise hide a key.
+	front = strings.ReplaceAll(plain.Text(front), "\u00a0", " ")
 	var file document
 	if yaml.Unmarshal([]byte(front), &file) != nil {
 		file = document{}
-		if line, err := file.readLoosely(rest[:end]); err != nil {
+		if line, err := file.readLoosely(strings.Split(front, "\n")); err != nil {
 			return document{}, fmt.Errorf("%s:%d: %w", path, first+2+line, err)
 		}
 	}
@@ -115,7 +118,7 @@ func (d *document) readLoosely(lines []string) (int, error) {
 		if yaml.Unmarshal([]byte(key+": "+entry), d) == nil {
 			continue
 		}
-		if value != "" && strings.Contains(`"'`, value[:1]) && !strings.Contains(entry[1:], value[:1]) {
+		if strings.IndexAny(value, `"'`) == 0 && !strings.Contains(entry[1:], value[:1]) {
 			return at, fmt.Errorf("the quote that opens the %s is never closed", key)
 		}
 		if key == "name" || strings.HasPrefix(value, "|") || strings.HasPrefix(value, ">") {

@@ -1,9 +1,9 @@
 package skills
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"slipway/board"
 )
@@ -167,7 +167,11 @@ func (b Brief) news(feedback []board.Feedback) string {
 		name := fmt.Sprintf("feedback-%d", i+1)
 		switch f.Kind {
 		case board.StageFailed:
-			sections = append(sections, failure(f.From), b.quoteOutput(name, f.Text, share))
+			what := "The " + cmp.Or(shorten(f.From, nameBudget), "last attempt")
+			sections = append(sections, what+" failed. Find the cause and mend it, without weakening a test or a check.", b.quoteOutput(name, f.Text, share))
+		case board.ReviewFound:
+			sections = append(sections, "The review found faults. Confirm each in the code, then mend it and cover it with a test. "+
+				"If one is mistaken, change nothing for it and say why in your summary.", b.quote(name, f.Text, share))
 		case board.ChangesRequested:
 			sections = append(sections, "The user asks for changes:", b.fit(name, f.Text, share))
 		case board.Answered:
@@ -181,16 +185,5 @@ func (b Brief) news(feedback []board.Feedback) string {
 			sections = append(sections, b.fit(name, f.Text, share))
 		}
 	}
-	return b.fit("feedback", strings.TrimSpace(join(sections...)), feedbackBudget)
-}
-
-func failure(stage string) string {
-	const mend = " failed. Find the cause and mend it, without weakening a test or a check."
-	switch stage {
-	case "":
-		return "The last attempt" + mend
-	case "validate":
-		return "The review found faults. Confirm each in the code, then mend it and cover it with a test. If one is mistaken, change nothing for it and say why in your summary."
-	}
-	return "The " + shorten(stage, nameBudget) + mend
+	return b.fit("feedback", join(sections...), feedbackBudget)
 }

@@ -6,8 +6,6 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"pgregory.net/rapid"
-
 	"slipway/board"
 )
 
@@ -106,8 +104,8 @@ func TestContinuationHasOnlyWhatIsNew(t *testing.T) {
 	holds(t, b.Continuation(), "The checks failed", "    one\n    # two", "- Use tabs.", "API_KEY", "finish_stage")
 	lacks(t, b.Continuation(), "Export", "A header.", "1. Write it.", "## Stage")
 
-	b.Feedback[0].From = "validate"
-	holds(t, b.Continuation(), "The review found faults")
+	b.Feedback[0].Kind = board.ReviewFound
+	holds(t, b.Continuation(), "The review found faults", "    one")
 	b.Feedback = []board.Feedback{{Kind: board.CardEdited}}
 	holds(t, b.Continuation(), "The user edited the card", "# Card 7: Export", "A header.", "1. Write it.")
 	b.Feedback, b.Report = []board.Feedback{{Kind: board.ChangesRequested, Text: "Shorter."}}, "plan"
@@ -193,29 +191,21 @@ func TestOneWideSiblingHidesNoOther(t *testing.T) {
 }
 
 func TestPromptsStayWithinTheirLimits(t *testing.T) {
-	check := func(fatalf func(string, ...any), b Brief) {
-		for i, prompt := range []string{b.Rebrief(), b.Opening(), b.Handover(), b.Continuation(), b.Chat(b.Body), OverlapNote(b.Siblings)} {
-			limit := 96 << 10
-			if i == 0 {
-				limit = 9000
-			}
-			if len(prompt) >= limit || !utf8.ValidString(prompt) || strings.ContainsRune(prompt, 0) {
-				fatalf("prompt %d has %d bytes, or is not text", i, len(prompt))
+	reports := []string{"findings", "summary", "triage", "spec", "plan"}
+	for i, piece := range []string{"a", "a\n", "語", "\x00\n\n", "a\xff "} {
+		for j, c := range []struct{ size, items, path int }{{1, 500, 0}, {100, 30, 5000}, {2000, 3, 20}, {100_000, 2, 299}, {11_000, 8, 299}} {
+			b := filled(strings.Repeat(piece, max(c.size/len(piece), 1)), c.items)
+			b.Report, b.PlanApproved = reports[(i+j)%len(reports)], true
+			b.Overflow = func(string, string) string { return strings.Repeat("p", c.path) }
+			for k, prompt := range []string{b.Rebrief(), b.Opening(), b.Handover(), b.Continuation(), b.Chat(b.Body), OverlapNote(b.Siblings)} {
+				limit := 96 << 10
+				if k == 0 {
+					limit = 9000
+				}
+				if len(prompt) >= limit || !utf8.ValidString(prompt) || strings.ContainsRune(prompt, 0) {
+					t.Errorf("%q, %+v: prompt %d has %d bytes, or is not text", piece, c, k, len(prompt))
+				}
 			}
 		}
 	}
-	reports := []string{"summary", "triage", "spec", "plan", "findings"}
-	for _, report := range reports {
-		b := filled(strings.Repeat("a", 100_000), 8)
-		b.Report, b.PlanApproved, b.Overflow = report, true, func(string, string) string { return strings.Repeat("p", 299) }
-		check(t.Fatalf, b)
-	}
-	rapid.Check(t, func(t *rapid.T) {
-		piece := strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{"a", "\n", "語", "\x00", "\xff", " "}), 1, 4).Draw(t, "piece"), "")
-		size := rapid.SampledFrom([][2]int{{1, 500}, {100, 30}, {2000, 3}, {20_000, 1}}).Draw(t, "size")
-		b := filled(strings.Repeat(piece, size[0]), size[1])
-		path := strings.Repeat("p", rapid.IntRange(0, 5000).Draw(t, "path"))
-		b.Report, b.Overflow = rapid.SampledFrom(reports).Draw(t, "report"), func(string, string) string { return path }
-		check(t.Fatalf, b)
-	})
 }

@@ -102,7 +102,7 @@ func (b Brief) secrets() string {
 }
 
 func (b Brief) earlierWork() string {
-	report := section("", "The last report on this branch said:", b.quote("summary", b.Summary, summaryBudget))
+	report := b.quote("summary", b.Summary, summaryBudget)
 	switch {
 	case b.Diff != "":
 		return section("## The builder's report", "", report)
@@ -110,7 +110,7 @@ func (b Brief) earlierWork() string {
 		return ""
 	}
 	return join("## Work so far", "This branch already changes these files. Read them, and the diff against the base if you have a shell, and build on that work.",
-		b.quote("changed-files", strings.Join(b.Changed, "\n"), listBudget), report)
+		b.quote("changed-files", strings.Join(b.Changed, "\n"), listBudget), section("", "The last report on it said:", report))
 }
 
 func (b Brief) evidence() string {

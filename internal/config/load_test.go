@@ -110,6 +110,10 @@ func TestLayersAndGrants(t *testing.T) {
 	if _, err := Load(Sources{UserFile: user, Root: root}); err == nil || !strings.Contains(err.Error(), RepositoryFile+":2: detach_keys is each user's own") {
 		t.Errorf("detach keys from a repository: %v", err)
 	}
+	write(t, root+"/.slipway/config.toml", "notify = 'off'")
+	if _, err := Load(Sources{Root: root}); err == nil || !strings.Contains(err.Error(), "notify is each user's own") {
+		t.Errorf("notify from a repository: %v", err)
+	}
 }
 
 func TestFingerprint(t *testing.T) {
@@ -158,6 +162,13 @@ func TestErrorsSayWhereAndWhat(t *testing.T) {
 		"[agents.a]":                              ":1: [agents.a] needs exactly one",
 		"[agents]\ncommand = ['a']":               ":2: each agent needs a table",
 		"[agents.'a b']":                          "an agent's name must be",
+		"[models]\ndeap = 'a'":                    `:2: unknown key "models.deap"; did you mean models.deep?`,
+		"[models]\nchecks = []":                   ":2: unknown key \"checks\" in [models]; if you mean the setting checks, move it above",
+		"[skills]\nplan = 'always'\nbuild = 1":    ":3: skills.build must be a list of skills' names",
+		"skills = ['tdd']":                        "set one of skills.brainstorm",
+		"skills.build = 'a, b'":                   "a list of skills' names",
+		"plan_approval = 'yes'":                   "true or false",
+		"allow = ['--flag']":                      "permission rules",
 		"max_running = 0":                         "max_running must be a whole number from 1 up, without quotes, not 0",
 		"max_running = '3'":                       `not "3"`,
 		"check_rounds = 2.0":                      "not 2.0",

@@ -79,7 +79,8 @@ func Parse(key, typed string) (string, error) {
 		value, err = k.understand(typed)
 	case strings.HasPrefix(key, agentsKey+"."):
 		if _, isTable := value.(map[string]any); !isTable {
-			err = fmt.Errorf(`%s must be a table such as { command = ["my-agent", "{prompt}"] }, not %s`, visible(key), brief(typed))
+			name, _, _ := strings.Cut(strings.TrimPrefix(key, agentsKey+"."), ".")
+			err = fmt.Errorf(`%s.%s must be a table such as { command = ["my-agent", "{prompt}"] }, not %s`, agentsKey, visible(name), brief(typed))
 		}
 	default:
 		// It is the key that is at fault, whatever the value.
