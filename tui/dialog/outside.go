@@ -1,0 +1,84 @@
+package dialog
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"slipway/tui/look"
+	"slipway/tui/paint"
+)
+
+// Box is the content of a dialog of another package.
+type Box struct {
+	Title  string
+	Width  int
+	Lines  []string
+	Hints  []look.Hint
+	Cursor paint.Cursor
+}
+
+// Drawn, embedded beside an Update method, makes a Dialog of another package's
+// type. It is given the most room that the lines may take.
+type Drawn func(width, height int) Box
+
+func (d Drawn) view(width, height int) box {
+	b := d(width, height)
+	return box{title: b.Title, width: b.Width, lines: b.Lines, hints: b.Hints, cursor: b.Cursor}
+}
+
+// Outside, embedded, makes an Action of another package's type.
+type Outside struct{}
+
+func (Outside) action() {}
+
+// Open asks for a dialog over the one that returned it.
+type Open struct {
+	Outside
+	Dialog Dialog
+}
+
+// KeyOf names the key of a message, or is empty.
+func KeyOf(msg tea.Msg) string { return keyOf(msg) }
+
+// Confirm asks for a y, which counts only once all of the text has been in view.
+func Confirm(title string, text func(width int) []string, does string, yes Action) Dialog {
+	return &question{title: title, text: text, choices: []choice{{Hint: look.Hint{Key: "y", Does: does}, action: yes}}, mustRead: true}
+}
+
+// line edits one line of text.
+type line struct {
+	draft
+	title, about, old string
+	text              *field
+	save              func(text string) Action
+}
+
+// Line returns an editor of one line, which starts as old. If that is left as it
+// is, nothing is saved.
+func Line(title, about, old string, save func(text string) Action) Editor {
+	l := &line{title: title, about: about, text: newField("", true), save: save}
+	l.text.area.SetValue(old)
+	l.old = l.text.text()
+	return l
+}
+
+func (l *line) Update(msg tea.Msg) Action {
+	switch key, changed := keyOf(msg), l.text.text() != l.old; {
+	case l.leaves(key, changed && !l.text.blank()), key == "enter" && !changed:
+		return Close{}
+	case key == "enter":
+		return l.save(l.text.text())
+	}
+	l.refusal = l.text.update(msg)
+	return nil
+}
+
+func (l *line) view(width, height int) box {
+	b := box{title: l.title, width: min(width, usualWidth)}
+	b.hints = []look.Hint{{Key: "enter", Does: "save"}, {Key: "ctrl+u", Does: "clear"}, {Key: "esc", Does: "cancel"}}
+	about, remarks := look.Faint.Wrap(l.about, b.width), l.remarks(b.width)
+	rows := min(look.Width(l.text.text())/(b.width-10)+2, height/2)
+	b.lines = append(about[:max(min(len(about), height-rows-len(remarks)-1), 0)], "")
+	l.text.draw(&b, rows, true)
+	b.lines = append(b.lines, remarks...)
+	return b
+}
