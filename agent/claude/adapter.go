@@ -52,7 +52,8 @@ func (a Adapter) Prepare(l agent.Launch) (agent.Driver, error) {
 	if err != nil {
 		return nil, fmt.Errorf("write Claude Code's MCP configuration: %w", err)
 	}
-	argv := []string{program, "--mcp-config", servers, "--settings", settings}
+	// With its snapshot, a resumed conversation keeps the first stage's tool schemas.
+	argv := []string{program, "--mcp-config", servers, "--settings", settings, "--system-prompt-snapshot=off"}
 	for _, flag := range [][2]string{{"--resume", l.Conversation}, {"--model", l.Model}, {"--effort", l.Effort}} {
 		if flag[1] != "" {
 			argv = append(argv, flag[0]+"="+flag[1])
