@@ -28,7 +28,7 @@ linters:
             - { pkg: os, desc: board does no I/O }
             - { pkg: net, desc: board does no I/O }
         clients-use-the-api:
-          files: ["**/tui/**", "**/internal/cli/**", "!$test", "!**/internal/cli/programs.go"]
+          files: ["**/tui/**", "**/internal/cli/**", "!$test", "!**/internal/cli/programs.go", "!**/internal/cli/hook.go"]
           deny:
             - { pkg: slipway/store, desc: clients reach state only through internal/api }
             - { pkg: slipway/worktree, desc: clients reach state only through internal/api }

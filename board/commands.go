@@ -73,7 +73,7 @@ type Add struct {
 }
 
 func (e Add) apply(d *decision) error {
-	if err := errors.Join(checkTitle(e.Title), checkLength("body", e.Body), e.Choices.check()); err != nil {
+	if err := errors.Join(checkTitle(e.Title), checkLength("body", e.Body), e.Choices.Check()); err != nil {
 		return err
 	}
 	if !slices.Contains([]Column{Ideas, Brainstorm, Queue, InProgress}, e.Column) {

@@ -57,7 +57,7 @@ func (e Edit) texts(d *decision, c *Card) error {
 
 func (e Edit) choices(d *decision, c *Card) error {
 	if e.Choices != nil {
-		if err := e.Choices.check(); err != nil {
+		if err := e.Choices.Check(); err != nil {
 			return err
 		}
 		c.Choices = *e.Choices

@@ -62,3 +62,17 @@ const (
 	// CheckResults goes with the card's Evidence.
 	CheckResults DocumentName = "checks"
 )
+
+// Noted adds a line to a card's timeline.
+type Noted struct {
+	Card int
+	Text string
+}
+
+func (e Noted) apply(d *decision) error {
+	c, err := d.Card(e.Card)
+	if err == nil {
+		d.log(d.edit(c), EntryNoted, "", e.Text)
+	}
+	return err
+}

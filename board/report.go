@@ -96,7 +96,7 @@ func (r *Report) check(stage Stage) error {
 		}
 	}
 	return errors.Join(
-		checkText("summary", r.Summary), Choices{Tier: r.Tier, Effort: r.Effort}.check(),
+		checkText("summary", r.Summary), Choices{Tier: r.Tier, Effort: r.Effort}.Check(),
 		checkLength("spec", r.Spec), checkLength("plan", r.Plan), checkFindings(r.Findings),
 	)
 }

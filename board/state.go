@@ -59,11 +59,11 @@ func (s State) Column(column Column) []*Card {
 // Top returns the first n cards of a column, without sorting the rest.
 func (s State) Top(column Column, n int) []*Card {
 	var top []*Card
-	for c := range s.All() {
-		if c.Column == column && !c.Trashed {
-			if i, _ := slices.BinarySearchFunc(top, c, byPosition); i < n {
-				top = slices.Insert(top[:min(len(top), n-1)], i, c)
-			}
+	// Ideas and Done grow long, and have the highest numbers first.
+	for _, c := range slices.Backward(s.cards) {
+		if c != nil && c.Column == column && !c.Trashed && (len(top) < n || c.Position < top[n-1].Position) {
+			i, _ := slices.BinarySearchFunc(top, c, byPosition)
+			top = slices.Insert(top[:min(len(top), n-1)], i, c)
 		}
 	}
 	return top

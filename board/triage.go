@@ -49,7 +49,8 @@ type Choices struct {
 	Skills []string `json:"skills,omitempty"`
 }
 
-func (ch Choices) check() error {
+// Check refuses a choice that does not exist.
+func (ch Choices) Check() error {
 	return errors.Join(oneOf("tier", ch.Tier, Tiers()), oneOf("effort", ch.Effort, Efforts()), oneOf("plan", ch.Plan, PlanModes()))
 }
 

@@ -15,6 +15,8 @@ type Workspace struct {
 	// Neither is committed.
 	Private []string `json:"private,omitempty"`
 	Litter  Litter   `json:"litter,omitzero"`
+	// Secret are the Private files that hold a secret of the user's.
+	Secret []string `json:"secret,omitempty"`
 	// Unsure is the litter that appeared during checks, when a person or a
 	// background task may also have been at work.
 	Unsure []string `json:"unsure,omitempty"`
@@ -169,9 +171,9 @@ func (e Placed) apply(d *decision) error {
 // Uncommittable adds to the files that are never committed. It holds even if
 // the run that found them has been stopped.
 type Uncommittable struct {
-	Card    int
-	Private []string
-	Litter  Litter
+	Card            int
+	Private, Secret []string
+	Litter          Litter
 	// Unsure marks the litter so. Shown says that the user has been told of all that is.
 	Unsure, Shown bool
 }
@@ -182,7 +184,8 @@ func (e Uncommittable) apply(d *decision) error {
 		return err
 	}
 	w := &d.edit(c).Workspace
-	w.Private, w.Litter.Untracked = union(w.Private, e.Private), union(w.Litter.Untracked, e.Litter.Untracked)
+	w.Private, w.Litter.Untracked = union(w.Private, slices.Concat(e.Private, e.Secret)), union(w.Litter.Untracked, e.Litter.Untracked)
+	w.Secret = union(w.Secret, e.Secret)
 	if e.Unsure {
 		w.Unsure = union(w.Unsure, e.Litter.Paths())
 	}

@@ -69,14 +69,16 @@ func (a *app) finishCommand() *cobra.Command {
 }
 
 func (a *app) askCommand() *cobra.Command {
-	var options []string
+	var request api.AskRequest
 	cmd := &cobra.Command{
 		Use: "ask TEXT", Short: "Stop the card with a question for the user", Args: cobra.MinimumNArgs(1),
 		RunE: a.run(func(ctx context.Context, words []string) error {
-			return report(ctx, a, api.Ask, api.AskRequest{Question: strings.Join(words, " "), Options: options}, "Asked.")
+			request.Question = strings.Join(words, " ")
+			return report(ctx, a, api.Ask, request, "Asked.")
 		}),
 	}
-	cmd.Flags().StringArrayVar(&options, "option", nil, "an `ANSWER` to offer; repeat it for each")
+	cmd.Flags().StringArrayVar(&request.Options, "option", nil, "an `ANSWER` to offer; repeat it for each")
+	cmd.Flags().StringVar(&request.Secret, "secret", "", "have the answer typed masked, and put in the environment variable `NAME`")
 	return cmd
 }
 

@@ -26,62 +26,12 @@ func (a *app) printCard(card api.Card, err error) error {
 // printStarted is printCard for a card that should now run, which it cannot
 // until the project's commands are trusted.
 func (a *app) printStarted(ctx context.Context, card api.Card, err error) error {
-	if err == nil && card.Doing == "" && (card.Column == board.Queue || card.Column == board.InProgress) {
+	if err == nil && card.Doing == "" && card.Waiting == "" && (card.Column == board.Brainstorm || card.Column == board.Queue || card.Column == board.InProgress) {
 		if _, err := a.offerTrust(ctx); err != nil {
 			a.warn(fmt.Sprintf("#%d waits: %v", card.ID, err))
 		}
 	}
 	return a.printCard(card, err)
-}
-
-func (a *app) ideaCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "idea TITLE", Short: "Add a card to Ideas", Args: cobra.MinimumNArgs(1),
-		RunE: a.run(func(ctx context.Context, args []string) error {
-			return a.printCard(call(ctx, a, api.Create, api.CreateRequest{Title: strings.Join(args, " "), Column: board.Ideas}))
-		}),
-	}
-}
-
-func (a *app) createCommand() *cobra.Command {
-	request := api.CreateRequest{Column: board.Queue}
-	var bodyFile string
-	var after []string
-	var start bool
-	var cmd *cobra.Command
-	cmd = &cobra.Command{
-		Use: "create TITLE", Short: "Add a card to the queue", Args: cobra.MinimumNArgs(1),
-		RunE: a.run(func(ctx context.Context, args []string) (err error) {
-			if err := errors.Join(either(cmd, "body", "body-file"), either(cmd, "start", "after")); err != nil {
-				return err
-			}
-			if cmd.Flags().Changed("body-file") && bodyFile == "" {
-				return usageError{errors.New("--body-file names no file")}
-			}
-			request.Title = strings.Join(args, " ")
-			if start {
-				request.Column = board.InProgress
-			}
-			if request.After, err = parseCards(after); err != nil {
-				return err
-			}
-			if bodyFile != "" && request.Body == "" {
-				if request.Body, err = readText(bodyFile); err != nil {
-					return err
-				}
-			}
-			card, err := call(ctx, a, api.Create, request)
-			return a.printStarted(ctx, card, err)
-		}),
-	}
-	flags := cmd.Flags()
-	flags.StringVar(&request.Body, "body", "", "what to do, as `TEXT`")
-	flags.StringVar(&bodyFile, "body-file", "", "read the body from `FILE`, or from standard input for -")
-	flags.BoolVar(&start, "start", false, "run it now, even over the limit")
-	flags.StringSliceVar(&after, "after", nil, "start only once the card `ID` has merged")
-	flags.StringVar(&request.Workflow, "workflow", "", "use the workflow `NAME`")
-	flags.StringVar(&request.Agent, "agent", "", "use the agent `NAME`")
-	return cmd
 }
 
 func (a *app) listCommand() *cobra.Command {
@@ -107,13 +57,28 @@ func (a *app) printCards(cards []api.Card, err error, none string) error {
 
 func (a *app) showCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "show ID", Short: "Show a card with its summary, checks and timeline"}
+	prompt := cmd.Flags().Bool("prompt", false, "print the prompts that its agents were sent instead")
 	return a.cardCommand(cmd, func(ctx context.Context, card int, _ []string) error {
+		if *prompt {
+			return a.printPrompts(ctx, card)
+		}
 		detail, err := call(ctx, a, api.Show, api.CardRef{Card: card})
 		if err != nil {
 			return err
 		}
 		return emit(a, detail, writeDetail)
 	})
+}
+
+func (a *app) printPrompts(ctx context.Context, card int) error {
+	prompts, err := call(ctx, a, api.Prompts, api.CardRef{Card: card})
+	if err != nil {
+		return err
+	}
+	if len(prompts) == 0 {
+		return fmt.Errorf("#%d has not been sent a prompt yet", card)
+	}
+	return emit(a, prompts, each(func(w io.Writer, p api.Prompt) { fmt.Fprintf(w, "===== %s =====\n%s\n\n", p.Stage, p.Text) }))
 }
 
 func parseColumn(name string) (board.Column, error) {

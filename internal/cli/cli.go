@@ -84,15 +84,18 @@ func newRoot(a *app) *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Cards:", []*cobra.Command{
-			a.ideaCommand(), a.createCommand(), a.listCommand(), a.showCommand(), a.moveCommand(), a.waitCommand(),
+			a.ideaCommand(), a.createCommand(), a.editCommand(), a.listCommand(), a.showCommand(), a.moveCommand(), a.waitCommand(),
 			a.statusCommand(), a.removeCommand(), a.restoreCommand(), a.trashCommand(),
 		}},
 		{"Agents and review:", []*cobra.Command{
-			a.attachCommand(), a.screenCommand(), a.sendCommand(), a.answerCommand(),
+			a.attachCommand(), a.screenCommand(), a.sendCommand(), a.answerCommand(), a.approveCommand(), a.denyCommand(),
 			a.diffCommand(), a.reviseCommand(), a.mergeCommand(), a.doneCommand(),
 		}},
 		{"For agents:", []*cobra.Command{a.stageCommand(), a.mcpCommand()}},
-		{"Set-up:", []*cobra.Command{a.demoCommand(), a.trustCommand(), a.doctorCommand(), a.daemonCommand(), a.versionCommand()}},
+		{"Set-up:", []*cobra.Command{
+			a.demoCommand(), a.initCommand(), a.configCommand(), a.lessonCommand(), a.skillCommand(),
+			a.trustCommand(), a.doctorCommand(), a.daemonCommand(), a.versionCommand(),
+		}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, cmd := range group.commands {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,27 +13,6 @@ import (
 	"slipway/internal/api"
 	"slipway/internal/plain"
 )
-
-// textCommand is a command that gives a card some text.
-func (a *app) textCommand(use, short string, method api.Method[api.TextRequest, api.Card]) *cobra.Command {
-	cmd := &cobra.Command{Use: use + " ID TEXT", Short: short, Args: cobra.MinimumNArgs(2)}
-	return a.cardCommand(cmd, func(ctx context.Context, id int, words []string) error {
-		card, err := call(ctx, a, method, api.TextRequest{Card: id, Text: strings.Join(words, " ")})
-		return a.printStarted(ctx, card, err)
-	})
-}
-
-func (a *app) reviseCommand() *cobra.Command {
-	return a.textCommand("revise", "Request changes, in the card's own conversation", api.Revise)
-}
-
-func (a *app) answerCommand() *cobra.Command {
-	return a.textCommand("answer", "Answer a card's question", api.Answer)
-}
-
-func (a *app) sendCommand() *cobra.Command {
-	return a.textCommand("send", "Send a card's agent a message", api.Send)
-}
 
 func (a *app) mergeCommand() *cobra.Command {
 	var skipChecks bool

@@ -21,7 +21,7 @@ func explainUsage(parent *cobra.Command) {
 	for _, cmd := range parent.Commands() {
 		explainUsage(cmd)
 		switch check := cmd.Args; {
-		case cmd.HasSubCommands():
+		case cmd.HasSubCommands() && cmd.RunE == nil:
 			cmd.Args, cmd.RunE = cobra.ArbitraryArgs, needsSubcommand
 		case cmd.Name() == "help":
 			cmd.Args = func(cmd *cobra.Command, args []string) error {

@@ -46,6 +46,7 @@ type shared struct {
 	workflows map[string]board.Workflow
 	runs      *supervisor
 	ports     *ports
+	limits    limits
 	// installed waits until the daemon's copy of itself is in place.
 	installed func() error
 }

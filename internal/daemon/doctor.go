@@ -5,11 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"slipway/internal/api"
 	"slipway/internal/plain"
+	"slipway/skills"
 )
 
 type diagnoses []api.Diagnosis
@@ -55,6 +58,9 @@ func doctor(ctx context.Context, ps *projects, call *api.Call) []api.Diagnosis {
 		program, err = adapter.Find(p.env.get(ctx))
 	}
 	d.add("agent", s.agentName("")+" ("+program+")", err)
+	found, problems := p.findSkills(p.env.get(ctx))
+	_, err = skills.Pick(found, slices.Concat(slices.Collect(maps.Values(s.Skills))...))
+	d.add("skills", fmt.Sprintf("%d found, %d unreadable", len(found), len(problems)), err)
 	d.add("set-up", commandList(s.Setup, "none"), nil)
 	d.add("checks", commandList(s.Checks, "no checks: set `checks` so that Slipway can prove a card's work"), nil)
 	d.add("trust", "nothing waits to be trusted", s.checkTrusted())

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"slipway/board"
-	"slipway/internal/plain"
 	"slipway/worktree"
 )
 
@@ -27,7 +26,7 @@ func (r *run) outcome(err error) board.Ended {
 	ended := board.Ended{RunRef: r.RunRef}
 	if err != nil {
 		f := explain(err, r.card)
-		ended.Failure, ended.Output, ended.Fault = clip(plain.Text(f.text)), plain.Text(f.output), f.fault
+		ended.Failure, ended.Output, ended.Fault = clip(r.project.text(f.text)), r.project.text(f.output), f.fault
 	}
 	return ended
 }

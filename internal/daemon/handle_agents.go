@@ -7,21 +7,33 @@ import (
 	"slipway/agent"
 	"slipway/board"
 	"slipway/internal/api"
-	"slipway/internal/plain"
 )
 
+func shape(_ context.Context, req request, _ api.None) (board.Shape, error) {
+	r := req.run
+	return r.settings.policy.StageOf(r.card, r.order).Report, nil
+}
+
 func finish(ctx context.Context, req request, report board.Report) (api.None, error) {
-	report.Summary = tidy(report.Summary)
+	report.Summary, report.Spec, report.Plan = req.text(report.Summary), req.text(report.Spec), req.text(report.Plan)
 	for i, item := range report.Items {
-		report.Items[i] = board.Item{Title: plain.Line(item.Title), Body: tidy(item.Body)}
+		report.Items[i] = board.Item{Title: req.line(item.Title), Body: req.text(item.Body)}
+	}
+	for i, f := range report.Findings {
+		report.Findings[i].File, report.Findings[i].Text = req.line(f.File), req.text(f.Text)
 	}
 	return api.None{}, req.run.report(ctx, board.Reported{Report: &report})
 }
 
 func ask(ctx context.Context, req request, in api.AskRequest) (api.None, error) {
-	question := &board.Question{Text: tidy(in.Question)}
+	question := &board.Question{Text: req.text(in.Question), Secret: in.Secret}
 	for _, option := range in.Options {
-		question.Options = append(question.Options, plain.Line(option))
+		question.Options = append(question.Options, req.line(option))
+	}
+	if in.Secret != "" {
+		if err := checkSecretName(in.Secret); err != nil {
+			return api.None{}, err
+		}
 	}
 	return api.None{}, req.run.report(ctx, board.Reported{Question: question})
 }

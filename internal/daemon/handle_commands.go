@@ -6,11 +6,10 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"slipway/board"
 	"slipway/internal/api"
-	"slipway/internal/plain"
+	"slipway/skills"
 	"slipway/worktree"
 )
 
@@ -73,11 +72,11 @@ func (p *project) noticeRemoval(ctx context.Context, card int) error {
 	return err
 }
 
-// tidy makes a long text safe to store and show.
-func tidy(text string) string { return strings.Trim(plain.Text(text), "\n") }
-
 func create(ctx context.Context, req request, in api.CreateRequest) (api.Card, error) {
-	add := board.Add{Title: plain.Line(in.Title), Body: tidy(in.Body), Column: in.Column, Workflow: in.Workflow, Agent: in.Agent, After: in.After}
+	add := board.Add{
+		Title: req.line(in.Title), Body: req.text(in.Body), Column: in.Column,
+		Workflow: in.Workflow, Agent: in.Agent, After: in.After, Choices: in.Choices,
+	}
 	switch {
 	case req.run != nil:
 		add.By = req.run.Card
@@ -89,6 +88,9 @@ func create(ctx context.Context, req request, in api.CreateRequest) (api.Card, e
 			return api.Card{}, err
 		}
 	}
+	if err := req.checkSkills(ctx, in.Choices.Skills); err != nil {
+		return api.Card{}, err
+	}
 	return req.command(ctx, 0, add)
 }
 
@@ -97,19 +99,46 @@ func edit(ctx context.Context, req request, in api.EditRequest) (api.Card, error
 	if err != nil {
 		return api.Card{}, err
 	}
-	body, err := req.document(c.ID, board.Body)
-	if err != nil {
+	// Saving a form unchanged must not send the agent back to work.
+	edit := board.Edit{Card: c.ID, Choices: in.Choices, Workflow: in.Workflow, Agent: in.Agent, After: in.After}
+	if in.Title != nil && req.line(*in.Title) != c.Title {
+		edit.Title = new(req.line(*in.Title))
+	}
+	var errs [5]error
+	edit.Body, errs[0] = req.changedText(c.ID, board.Body, in.Body)
+	edit.Spec, errs[1] = req.changedText(c.ID, board.Spec, in.Spec)
+	edit.Plan, errs[2] = req.changedText(c.ID, board.Plan, in.Plan)
+	if in.Agent != nil && *in.Agent != c.Agent {
+		errs[3] = req.checkAgent(ctx, *in.Agent)
+	}
+	if in.Choices != nil && !slices.Equal(in.Choices.Skills, c.Choices.Skills) {
+		errs[4] = req.checkSkills(ctx, in.Choices.Skills)
+	}
+	if err := errors.Join(errs[:]...); err != nil {
 		return api.Card{}, err
 	}
-	// Saving a form unchanged must not send the agent back to work.
-	change := board.Edit{Card: c.ID}
-	if in.Title != nil && plain.Line(*in.Title) != c.Title {
-		change.Title = new(plain.Line(*in.Title))
+	return req.command(ctx, c.ID, edit)
+}
+
+// changedText returns a new text for a document, or nil if it is none.
+func (p *project) changedText(card int, name board.DocumentName, text *string) (*string, error) {
+	if text == nil {
+		return nil, nil
 	}
-	if in.Body != nil && tidy(*in.Body) != body {
-		change.Body = new(tidy(*in.Body))
+	stored, err := p.document(card, name)
+	if err != nil || p.text(*text) == stored {
+		return nil, err
 	}
-	return req.command(ctx, c.ID, change)
+	return new(p.text(*text)), nil
+}
+
+func (p *project) checkSkills(ctx context.Context, names []string) error {
+	if len(names) == 0 {
+		return nil
+	}
+	found, _ := p.findSkills(p.env.get(ctx))
+	_, err := skills.Pick(found, names)
+	return err
 }
 
 func move(ctx context.Context, req request, in api.MoveRequest) (api.Card, error) {
@@ -119,7 +148,7 @@ func move(ctx context.Context, req request, in api.MoveRequest) (api.Card, error
 	}
 	switch {
 	case c.Column == in.Column || c.Trashed:
-	case in.Column == board.Queue || in.Column == board.InProgress:
+	case in.Column == board.Brainstorm || in.Column == board.Queue || in.Column == board.InProgress:
 		if err = req.checkAgent(ctx, c.Agent); err == nil {
 			err = req.noticeRemoval(ctx, c.ID)
 		}
@@ -136,17 +165,6 @@ func move(ctx context.Context, req request, in api.MoveRequest) (api.Card, error
 		err = fmt.Errorf("#%d is not done: %s", c.ID, view.Note)
 	}
 	return view, err
-}
-
-func revise(ctx context.Context, req request, in api.TextRequest) (api.Card, error) {
-	if err := req.noticeRemoval(ctx, in.Card); err != nil {
-		return api.Card{}, err
-	}
-	return req.command(ctx, in.Card, board.Revise{Card: in.Card, Text: tidy(in.Text)})
-}
-
-func answer(ctx context.Context, req request, in api.TextRequest) (api.Card, error) {
-	return req.command(ctx, in.Card, board.Answer{Card: in.Card, Text: tidy(in.Text)})
 }
 
 func merge(ctx context.Context, req request, in api.MergeRequest) (api.Card, error) {

@@ -35,7 +35,13 @@ func watchPane(ctx context.Context, req request, in api.PaneRequest, peer api.Pe
 	}
 	watcher := pane.Watch()
 	defer watcher.Close()
-	go takeInput(ctx, peer.Ups, watcher, typist)
+	taken := make(chan struct{})
+	go func() {
+		defer close(taken)
+		takeInput(ctx, peer.Ups, watcher, typist)
+	}()
+	// The keys typed just before a detach may still be on their way.
+	defer func() { <-taken }()
 	for {
 		frame, err := watcher.Next(ctx)
 		if err == nil {
@@ -53,7 +59,16 @@ func takeInput(ctx context.Context, inputs <-chan api.Input, watcher *agent.Watc
 		defer keyboard.leave()
 	}
 	scrolled := false
-	for input := range inputs {
+	for {
+		var input api.Input
+		var open bool
+		select {
+		case input, open = <-inputs:
+		case <-ctx.Done():
+		}
+		if !open {
+			return
+		}
 		if input.Scroll != 0 {
 			watcher.Scroll(input.Scroll)
 			scrolled = true
@@ -82,7 +97,7 @@ func (p *project) openChat(c *board.Card, message string) (bool, error) {
 
 // send gives a card's agent a message, once, or says that it did not.
 func send(ctx context.Context, req request, in api.TextRequest) (api.Card, error) {
-	text := tidy(in.Text)
+	text := req.text(in.Text)
 	if strings.TrimSpace(text) == "" {
 		return api.Card{}, errors.New("the message is empty")
 	}
@@ -108,7 +123,7 @@ func send(ctx context.Context, req request, in api.TextRequest) (api.Card, error
 // agentSettled reports whether no agent is on its way up.
 func agentSettled(_ *snapshot, c *board.Card) bool {
 	run := c.AgentRun()
-	return doing(c) != "set-up" && (run == nil || run.Turn != board.Starting)
+	return busy(c).Job != board.JobSetUp && (run == nil || run.Turn != board.Starting)
 }
 
 func (p *project) deliver(ctx context.Context, ref board.RunRef, text string) error {

@@ -33,8 +33,13 @@ func show(ctx context.Context, req request, in api.CardRef) (api.Detail, error) 
 
 func status(_ context.Context, req request, _ api.None) (api.StatusReply, error) {
 	s := req.now()
-	cards := slices.Concat(s.Column(board.InProgress), s.Column(board.HumanReview))
+	cards := slices.Concat(s.Column(board.Brainstorm), s.Column(board.InProgress), s.Column(board.HumanReview))
 	return api.StatusReply{Project: req.header(s), Cards: req.views(s, cards)}, nil
+}
+
+func prompts(_ context.Context, req request, in api.CardRef) ([]api.Prompt, error) {
+	_, err := req.now().Card(in.Card)
+	return req.savedPrompts(in.Card), err
 }
 
 func diff(ctx context.Context, req request, in api.CardRef, peer api.Peer[[]byte, api.None]) error {
@@ -72,8 +77,11 @@ func wait(ctx context.Context, req request, in api.WaitRequest) (api.Card, error
 			return c.Column == in.Column && c.Chore() == nil
 		case c.AtRest():
 			return true
-		case c.Column == board.Queue || (c.Column == board.InProgress && doing(c) == ""):
+		case c.Column == board.Queue || ((c.Column == board.InProgress || c.Column == board.Brainstorm) && len(c.Runs) == 0):
 			stuck = s.settings.checkTrusted()
+			if other := s.refusals.Login[s.policy.AgentOf(c)]; other != nil {
+				stuck = loginError(other)
+			}
 		}
 		return stuck != nil
 	})
@@ -88,7 +96,7 @@ func screen(_ context.Context, req request, in api.CardRef) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if c.Stage == "" && c.Workspace.State == board.Unmade {
+	if c.RunCount == 0 && c.Workspace.State == board.Unmade {
 		return "", fmt.Errorf("#%d has not started, so it has no screen", c.ID)
 	}
 	pane, release := req.panes.hold(c.ID, api.ThreadPane, false)

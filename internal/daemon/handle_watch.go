@@ -4,6 +4,7 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"time"
 
 	"slipway/board"
 	"slipway/internal/api"
@@ -24,6 +25,8 @@ func watch(ctx context.Context, req request, size api.Size, peer api.Peer[api.Up
 	if req.person {
 		p.env.noteBoard(req.env)
 		p.panes.setSize(size)
+		// The user may have moved the base since the last look.
+		p.survey.touch(0, surveyDelay)
 	}
 	w := &watcher{project: p, peer: peer, seen: map[int]seenCard{}}
 	s := p.now()
@@ -61,12 +64,13 @@ type watcher struct {
 
 // seenCard is all that a card's view depends on.
 type seenCard struct {
-	revision, activity int64
-	awaited            int
+	revision, live int64
+	until          time.Time
+	awaited        int
 }
 
 func see(s *snapshot, c *board.Card) seenCard {
-	return seenCard{c.Revision, s.activity[c.ID].count, len(s.Awaited(c))}
+	return seenCard{c.Revision, s.live[c.ID].changes, s.until(c), len(s.Awaited(c))}
 }
 
 func (w *watcher) catchUp(s *snapshot) error {

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"slipway/agent"
@@ -15,7 +14,6 @@ import (
 	"slipway/internal/api"
 	"slipway/internal/plain"
 	"slipway/skills"
-	"slipway/worktree"
 )
 
 // agentProcess is the live side of a run that is an agent.
@@ -62,6 +60,10 @@ func runAgent(r *run) board.Event {
 	if err := session.Stop(); err != nil {
 		r.survivors = fmt.Errorf("cannot end the agent: %w", err)
 	}
+	// The secrets end with the daemon, so their files are found while they are known.
+	if err := errors.Join(p.guardSecrets(context.WithoutCancel(r.ctx), r.current()), thaw(r)); err != nil {
+		return r.outcome(err)
+	}
 	r.agent.listening.Lock()
 	defer r.agent.listening.Unlock()
 	code := session.ExitCode()
@@ -78,64 +80,29 @@ func prepareAgent(r *run) (launch agent.Launch, driver agent.Driver, err error) 
 	if err := tree.Verify(r.ctx); err != nil {
 		return launch, nil, missing(err, c)
 	}
-	stage := s.policy.Workflows[c.Workflow].Stage(r.order.Stage)
-	if r.order.Job == board.JobChat {
-		stage = s.policy.Workflows[c.Workflow].StageOn(r.order.Thread)
-	}
+	stage := s.policy.StageOf(c, r.order)
+	tier, effort := c.Model(stage)
 	launch = agent.Launch{
-		Dir: tree.Path, ReadOnly: !stage.Writes, Checks: s.Checks, Slipway: p.home.Binary(),
-		Scratch: filepath.Join(p.cardDir(c.ID), "agent"), PromptFile: filepath.Join(p.cardDir(c.ID), "prompt.md"),
+		Dir: tree.Path, Model: s.Models[string(tier)], Effort: string(effort), ReadOnly: !stage.Writes,
+		Checks: s.Checks, Allow: s.Allow, Slipway: p.home.Binary(), Scratch: filepath.Join(p.cardDir(c.ID), "agent"),
 	}
-	launch.Env = r.environ(p.env.get(r.ctx).ForAgent(), c.Workspace.Port).With("SLIPWAY_PROMPT_FILE="+launch.PromptFile, "PWD="+tree.Path)
-	if conversation := c.Conversations[r.order.Thread]; conversation.Agent == s.agentName(c.Agent) {
-		launch.Conversation = conversation.ID
+	conversation := c.Conversations[r.order.Thread]
+	if conversation.Agent != s.agentName(c.Agent) {
+		if conversation.ID != "" {
+			p.insist(r.ctx, board.Noted{Card: c.ID, Text: "the agent has changed, so a fresh conversation starts from the card and its diff"})
+		}
+		conversation = board.Conversation{}
 	}
-	if launch.Prompt, err = composePrompt(r, tree, stage, launch.Conversation != ""); err != nil {
+	launch.Conversation = conversation.ID
+	if err := errors.Join(brief(r, stage, conversation, &launch), os.MkdirAll(launch.Scratch, 0o700)); err != nil {
 		return launch, nil, err
 	}
-	if err := os.MkdirAll(launch.Scratch, 0o700); err != nil {
-		return launch, nil, err
+	launch.Env = r.environ(p.withSecrets(p.env.get(r.ctx).ForAgent(), c.ID), c.Workspace.Port).
+		With("SLIPWAY_PROMPT_FILE="+launch.PromptFile, "SLIPWAY_EFFORT="+launch.Effort, "PWD="+tree.Path)
+	if driver, err = adapter.Prepare(launch); err == nil && launch.ReadOnly && !driver.Confined() {
+		err = freeze(r)
 	}
-	if err := os.WriteFile(launch.PromptFile, []byte(launch.Prompt+"\n"), 0o600); err != nil {
-		return launch, nil, err
-	}
-	driver, err = adapter.Prepare(launch)
 	return launch, driver, err
-}
-
-func composePrompt(r *run, tree worktree.Tree, stage board.Stage, resuming bool) (string, error) {
-	if r.order.Job == board.JobChat && resuming {
-		return r.order.Message, nil
-	}
-	c := r.card
-	brief := skills.Brief{Card: c.ID, Title: c.Title, Stage: r.order.Stage, Branch: tree.Branch, Base: tree.Base, Checks: r.settings.Checks}
-	brief.Feedback = slices.DeleteFunc(slices.Clone(c.Feedback), func(f board.Feedback) bool { return f.For != r.order.Stage })
-	var err error
-	if brief.Body, err = r.project.document(c.ID, board.Body); err != nil {
-		return "", err
-	}
-	if resuming {
-		return brief.Continuation(), nil
-	}
-	if brief.Summary, err = r.project.document(c.ID, board.Summary); err != nil {
-		return "", err
-	}
-	if len(c.Feedback) > 0 || brief.Summary != "" {
-		files, err := tree.Stat(r.ctx)
-		if err != nil {
-			return "", err
-		}
-		for _, file := range files {
-			brief.Changed = append(brief.Changed, plain.Line(file.Path))
-		}
-	}
-	if r.order.Job == board.JobChat {
-		return brief.Chat(r.order.Message), nil
-	}
-	if brief.Instructions, err = skills.Role(stage.Role); err != nil {
-		return "", err
-	}
-	return brief.Opening(), nil
 }
 
 // hear passes on the events that the driver reads from something the agent sent.
@@ -143,22 +110,68 @@ func (r *run) hear(read func() ([]agent.Event, error)) error {
 	r.agent.listening.Lock()
 	defer r.agent.listening.Unlock()
 	events, err := read()
+	p := r.project
 	for _, event := range events {
 		r.agent.heard = true
-		text := clip(plain.Text(event.Text))
-		change := board.TurnChanged{RunRef: r.RunRef, Signal: board.Signal(event.Kind), Text: text, ByUser: event.ByUser}
-		if event.Conversation != "" {
-			change.Conversation = board.Conversation{Agent: r.settings.agentName(r.card.Agent), ID: event.Conversation}
+		// Whoever sees that the card is held must find its request there too.
+		switch {
+		case event.Request != nil:
+			p.setRequest(r.RunRef, p.safeRequest(*event.Request))
+		case event.Kind == agent.Working:
+			p.setActivity(r.RunRef, p.line(event.Text))
+			p.survey.touch(r.Card, surveyDelay)
+		case event.Kind != agent.Blocked:
+			p.setActivity(r.RunRef, "")
 		}
-		if change.IsNews(r.current()) {
-			r.project.insist(r.ctx, change)
+		if change := r.turnChange(event); change.IsNews(r.current()) {
+			p.insist(r.ctx, change)
 		}
-		if event.Kind != agent.Working {
-			text = ""
-		}
-		r.project.setActivity(r.RunRef, strings.ReplaceAll(text, "\n", " "))
 	}
 	return err
+}
+
+func (r *run) turnChange(event agent.Event) board.TurnChanged {
+	change := board.TurnChanged{
+		RunRef: r.RunRef, Signal: board.Signal(event.Kind), Text: clip(r.project.text(event.Text)),
+		ByUser: event.ByUser, ResetAt: event.ResetAt,
+	}
+	switch event.Cause {
+	case agent.CauseLimit:
+		change.Signal = board.SignalLimited
+	case agent.CauseLogin:
+		change.Signal = board.SignalNoLogin
+	}
+	if event.Conversation != "" {
+		change.Conversation = board.Conversation{Agent: r.settings.agentName(r.card.Agent), ID: event.Conversation}
+	}
+	return change
+}
+
+// safeRequest readies a request to be shown. Nothing in a command may be hidden.
+func (p *project) safeRequest(request agent.Request) api.Request {
+	visible := func(text string) string { return plain.Visible(p.secrets.mask(text)) }
+	safe := api.Request{ID: request.ID, Tool: p.line(request.Tool), Detail: visible(request.Detail)}
+	// A rule is stored, so it must be just what is shown.
+	if !slices.ContainsFunc(request.Rules, func(rule string) bool { return visible(rule) != rule }) {
+		safe.Rules = request.Rules
+	}
+	for _, q := range request.Questions {
+		question := api.Question{Text: p.text(q.Text), Multiple: q.Multiple}
+		for _, option := range q.Options {
+			question.Options = append(question.Options, p.line(option))
+		}
+		safe.Questions = append(safe.Questions, question)
+	}
+	return safe
+}
+
+func (r *run) isLaunched() bool {
+	select {
+	case <-r.agent.launched:
+		return true
+	default:
+		return false
+	}
 }
 
 // awaitLaunch returns once the agent's process has started.

@@ -13,7 +13,7 @@ import (
 )
 
 // setUp makes a card's branch and worktree, copies in the ignored files that the
-// project names, and runs its set-up commands.
+// project names, and runs its set-up commands, which a brainstorm does not need.
 func setUp(r *run) error {
 	if err := place(r); err != nil {
 		return err
@@ -26,7 +26,7 @@ func setUp(r *run) error {
 		// An earlier attempt made it, and the base may since have got the cure.
 		tree.CatchUp(r.ctx)
 	}
-	if err := include(r, tree); err != nil || len(r.settings.Setup) == 0 {
+	if err := include(r, tree); err != nil || len(r.settings.Setup) == 0 || r.card.Column == board.Brainstorm {
 		return err
 	}
 	pane, release := r.project.panes.use(r.Card, api.ThreadPane)

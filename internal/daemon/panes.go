@@ -16,6 +16,7 @@ import (
 // panes keeps the screens that are in use in memory, and the others on disk.
 type panes struct {
 	cardDir func(card int) string
+	secrets *secrets
 
 	mu   sync.Mutex
 	open map[paneKey]*openPane
@@ -33,8 +34,8 @@ type openPane struct {
 	users, attached int
 }
 
-func newPanes(cardDir func(int) string) *panes {
-	return &panes{cardDir: cardDir, open: map[paneKey]*openPane{}, size: api.Size{Cols: 120, Rows: 32}}
+func newPanes(cardDir func(int) string, secrets *secrets) *panes {
+	return &panes{cardDir: cardDir, secrets: secrets, open: map[paneKey]*openPane{}, size: api.Size{Cols: 120, Rows: 32}}
 }
 
 // setSize gives the size for the programs that start from now on.
@@ -46,6 +47,15 @@ func (ps *panes) setSize(size api.Size) {
 	}
 }
 
+// mask hides a new secret on the panes that are open.
+func (ps *panes) mask() {
+	ps.mu.Lock()
+	defer ps.mu.Unlock()
+	for _, open := range ps.open {
+		open.Mask(ps.secrets.values())
+	}
+}
+
 // hold returns a pane, which stays the card's until it is released.
 func (ps *panes) hold(card int, name api.PaneName, attach bool) (pane *agent.Pane, release func()) {
 	key := paneKey{card, name}
@@ -54,6 +64,7 @@ func (ps *panes) hold(card int, name api.PaneName, attach bool) (pane *agent.Pan
 	open := ps.open[key]
 	if open == nil {
 		open = &openPane{Pane: ps.load(key)}
+		open.Mask(ps.secrets.values())
 		ps.open[key] = open
 	}
 	count := func(by int) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"maps"
 	"path/filepath"
 	"strconv"
 	"sync"
@@ -20,11 +19,13 @@ import (
 // project is one repository's board.
 type project struct {
 	*shared
-	id     string
-	folder string
-	bare   bool
-	env    *environment
-	panes  *panes
+	id      string
+	folder  string
+	bare    bool
+	env     *environment
+	panes   *panes
+	survey  *survey
+	secrets secrets
 	// landing holds a token while a card lands.
 	landing chan struct{}
 
@@ -45,22 +46,19 @@ type project struct {
 type snapshot struct {
 	board.State
 	settings *settings
-	// activity is what each running card is doing, which is never stored.
-	activity map[int]activity
+	// policy is the settings', with the limits that other projects have met.
+	policy   board.Policy
+	refusals board.Refusals
+	live     map[int]live
 
 	// next is set when changed is closed.
 	next    *snapshot
 	changed chan struct{}
 }
 
-type activity struct {
-	text  string
-	count int64
-}
-
 func openProject(s *shared, record store.Project, bare bool, env *environment) (*project, error) {
 	p := &project{shared: s, id: record.ID, folder: record.Folder, bare: bare, env: env, record: record, landing: make(chan struct{}, 1)}
-	p.panes = newPanes(p.cardDir)
+	p.panes, p.survey = newPanes(p.cardDir, &p.secrets), newSurvey(p)
 	settings, err := p.readSettings()
 	if err != nil {
 		return nil, err
@@ -77,6 +75,7 @@ func openProject(s *shared, record store.Project, bare bool, env *environment) (
 		return nil, err
 	}
 	p.watchSettings()
+	p.survey.touch(0, surveyDelay)
 	return p, nil
 }
 
@@ -110,31 +109,31 @@ func (p *project) do(event board.Event) (outcome, error) { return p.decide(event
 func (p *project) decide(event board.Event, settings *settings) (outcome, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if err := p.ctx.Err(); err != nil {
-		return outcome{}, err
+	// What must never be committed is worth recording even as the daemon stops.
+	if _, protects := event.(board.Uncommittable); p.ctx.Err() != nil && !protects {
+		return outcome{}, p.ctx.Err()
 	}
 	before, now := p.now(), time.Now().Round(0)
 	if settings == nil {
 		settings = before.settings
 	}
-	change, err := board.Decide(before.State, settings.policy, now, event)
+	policy := settings.policy
+	policy.Limits = p.limits.others(p)
+	change, err := board.Decide(before.State, policy, now, event)
 	if err != nil {
 		return outcome{}, err
 	}
-	if len(change.Cards)+len(change.Purged) > 0 {
+	if len(change.Cards)+len(change.Purged) > 0 || change.Lessons != nil {
 		if err := p.store.Commit(p.id, change); err != nil {
 			return outcome{}, fmt.Errorf("%w: %w", errNotSaved, err)
 		}
 	}
-	after := &snapshot{State: change.Apply(), settings: settings, activity: maps.Clone(before.activity)}
-	for _, c := range change.Cards {
-		if len(c.Runs) == 0 || c.Column != board.InProgress {
-			delete(after.activity, c.ID)
-		}
-	}
+	after := &snapshot{State: change.Apply(), settings: settings, policy: policy, live: liveAfter(before.live, change.Cards)}
+	after.refusals = after.Refusals(now)
+	p.limits.note(p, after.refusals.Until)
 	// Whoever sees a run in the snapshot must be able to find it in the supervisor.
 	p.runs.follow(p, after, change.Cards, func() { p.publish(after) })
-	p.wakeAt(after.NextTick(settings.policy, now))
+	p.wakeAt(after.NextTick(policy, now))
 	return outcome{after, change.Added}, nil
 }
 
@@ -172,20 +171,6 @@ func (p *project) insist(ctx context.Context, event board.Event) {
 			return
 		}
 	}
-}
-
-// setActivity shows what a run is doing now.
-func (p *project) setActivity(ref board.RunRef, text string) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	before := p.now()
-	if c, err := before.Card(ref.Card); err != nil || c.Run(ref.Run) == nil {
-		return
-	}
-	after := &snapshot{State: before.State, settings: before.settings, activity: map[int]activity{}}
-	maps.Copy(after.activity, before.activity)
-	after.activity[ref.Card] = activity{text, before.activity[ref.Card].count + 1}
-	p.publish(after)
 }
 
 // await follows a card from this snapshot on, through every change, until done

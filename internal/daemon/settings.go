@@ -38,7 +38,11 @@ type settings struct {
 }
 
 func (p *project) readSettings() (*settings, error) {
-	loaded, err := config.Load(config.Sources{UserFile: p.home.Config, Root: p.repo().Root})
+	from, err := p.sources(p.stored())
+	if err != nil {
+		return nil, err
+	}
+	loaded, err := config.Load(from)
 	if err != nil {
 		return nil, err
 	}
@@ -53,6 +57,7 @@ func (p *project) readSettings() (*settings, error) {
 	}
 	s.policy = board.Policy{
 		Workflows: p.workflows, Workflow: s.Workflow, MaxRunning: s.MaxRunning,
+		Agent: s.agentName(""), Plan: board.PlanMode(s.Plan), PlanApproval: s.PlanApproval, Backoff: s.RateLimitBackoff,
 		Rounds: s.CheckRounds, IdleTimeout: s.IdleTimeout, Hold: len(s.untrusted) > 0,
 	}
 	if _, err := s.policy.WorkflowNamed(s.Workflow); err != nil {
@@ -170,8 +175,11 @@ func (s *settings) adapter(wanted string) (agent.Adapter, error) {
 	case name == defaultAgent:
 		return claude.Adapter{}, nil
 	}
-	known := slices.Compact(slices.Sorted(slices.Values(append(slices.Collect(maps.Keys(s.Agents)), defaultAgent))))
-	return nil, fmt.Errorf("there is no agent %q: use %s, or define [agents.%s] in the settings", name, strings.Join(known, " or "), name)
+	return nil, fmt.Errorf("there is no agent %q: use %s, or define [agents.%s] in the settings", name, strings.Join(s.agentNames(), " or "), name)
+}
+
+func (s *settings) agentNames() []string {
+	return slices.Compact(slices.Sorted(slices.Values(append(slices.Collect(maps.Keys(s.Agents)), defaultAgent))))
 }
 
 // checkAgent returns why an agent could not be started.

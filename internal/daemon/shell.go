@@ -36,7 +36,7 @@ func (sh shell) script(dir string, lines []string, timeout time.Duration, what s
 		if err != nil {
 			return nil, err
 		}
-		check.ExitCode, check.Seconds, check.Output = result.ExitCode, result.Duration.Seconds(), plain.Text(result.Output)
+		check.ExitCode, check.Seconds, check.Output = result.ExitCode, result.Duration.Seconds(), r.project.text(result.Output)
 		var how string
 		switch {
 		case result.TimedOut:

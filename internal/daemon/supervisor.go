@@ -3,6 +3,7 @@ package daemon
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"log/slog"
 	"runtime/debug"
@@ -87,6 +88,9 @@ func (s *supervisor) begin(r *run, stopped []*run) {
 
 func (s *supervisor) end(r *run) {
 	r.stop()
+	if job := r.order.Job; job != board.JobSetUp && job != board.JobWait && r.project.ctx.Err() == nil {
+		r.project.survey.touch(r.Card, 0)
+	}
 	if err := r.project.store.RemoveProcesses(r.processes()); err != nil {
 		slog.Error("cannot forget a run's processes", "error", err)
 	}
@@ -171,7 +175,8 @@ func (r *run) carryOut() (event board.Event) {
 	if r.survivors != nil {
 		return r.outcome(r.survivors)
 	}
-	if err := finishSweep(r); err != nil {
+	// An earlier run may have been cut off before it could tidy up.
+	if err := errors.Join(r.project.guardSecrets(r.ctx, r.current()), finishSweep(r), thaw(r)); err != nil {
 		return r.outcome(err)
 	}
 	switch r.order.Job {
@@ -183,6 +188,9 @@ func (r *run) carryOut() (event board.Event) {
 		return runChecks(r)
 	case board.JobLand:
 		return land(r)
+	case board.JobWait:
+		<-r.ctx.Done()
+		return nil
 	case board.JobInspect:
 		return inspect(r)
 	default:

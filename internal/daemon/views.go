@@ -2,9 +2,10 @@ package daemon
 
 import (
 	"cmp"
-	"context"
-	"errors"
+	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"slipway/board"
@@ -14,14 +15,25 @@ import (
 
 // view returns a card as clients see it.
 func (p *project) view(s *snapshot, c *board.Card) api.Card {
-	w, activity := c.Workspace, s.activity[c.ID]
+	w, l, run := c.Workspace, s.live[c.ID], busy(c)
 	v := api.Card{
 		ID: c.ID, Title: c.Title, Column: c.Column, Stage: c.Stage, Waiting: c.Waiting,
-		Position: c.Position, Since: c.Since, Doing: doing(c), Activity: activity.text,
-		Note: c.Note, Options: c.Options, After: s.Awaited(c),
+		Position: c.Position, Since: c.Since, Doing: doing(run), Job: run.Job, Activity: l.activity,
+		Until: s.until(c), Why: c.Triage.Why, Secret: c.Secret, HasSpec: c.SpecDigest != "", HasPlan: c.PlanDigest != "",
+		OpenFindings: len(c.Review.Open()),
+		Note:         c.Note, Options: c.Options, After: s.Awaited(c),
 		Checks: c.Evidence.Verdict, Files: c.Evidence.Files, Added: c.Evidence.Added, Removed: c.Evidence.Removed,
 		Merged: c.Landed.To, Attachable: c.CanChat(), Trashed: c.Trashed,
-		Revision: c.Revision<<20 + activity.count%(1<<20),
+		Revision: c.Revision<<20 + l.changes%(1<<20),
+	}
+	v.Tier, v.Effort = c.Model(board.Stage{})
+	if isOpen(c) {
+		v.ConflictsBase = l.conflictsBase
+		for _, overlap := range l.overlaps {
+			if overlap.Conflict {
+				v.Conflicts = append(v.Conflicts, overlap.Card)
+			}
+		}
 	}
 	if w.HasBranch() {
 		v.Branch = w.Branch
@@ -31,6 +43,7 @@ func (p *project) view(s *snapshot, c *board.Card) api.Card {
 	}
 	if run, held := c.Held(); held {
 		v.Held = plain.Line(cmp.Or(run.Why, "the agent waits for you"))
+		v.Request = l.request
 	}
 	for stage, round := range c.Progress.Rounds {
 		if round > v.Round {
@@ -48,27 +61,45 @@ func (p *project) views(s *snapshot, cards []*board.Card) []api.Card {
 	return views
 }
 
-// doing names what runs on a card. An agent that only waits to be talked to is
-// not doing anything.
-func doing(c *board.Card) string {
-	var chat string
+// busy returns the run that the card is busy with, or a zero one. An agent that
+// only waits to be talked to is not doing anything.
+func busy(c *board.Card) (chat board.Run) {
 	for _, run := range c.Runs {
-		switch run.Job {
-		case board.JobSetUp:
-			return "set-up"
-		case board.JobShelve, board.JobKeep:
-			return "clearing"
-		case board.JobUnshelve:
-			return "restoring"
-		case board.JobChat:
-			if run.Turn == board.Working || run.Turn == board.Blocked || (run.Typing && c.Column == board.InProgress) {
-				chat = "chat"
-			}
-		case board.JobAgent, board.JobChecks, board.JobLand:
-			return run.Stage
+		switch {
+		case run.Job == board.JobInspect:
+		case run.Job != board.JobChat:
+			return run
+		case run.Turn == board.Working || run.Turn == board.Blocked || (run.Typing && c.Column == board.InProgress):
+			chat = run
 		}
 	}
 	return chat
+}
+
+func doing(run board.Run) string {
+	switch run.Job {
+	case board.JobShelve, board.JobKeep:
+		return "clearing"
+	case board.JobUnshelve:
+		return "restoring"
+	case board.JobWait:
+		return "rate limit"
+	}
+	return cmp.Or(run.Stage, string(run.Job))
+}
+
+// until returns when the rate limit that holds up a card ends, or the zero time.
+func (s *snapshot) until(c *board.Card) time.Time {
+	if c.Column == board.Queue {
+		if until := s.policy.QueuedUntil(c, s.refusals); until.After(time.Now()) {
+			return until
+		}
+	}
+	return busy(c).Until
+}
+
+func loginError(c *board.Card) error {
+	return fmt.Errorf("the queue is held: %s. Then queue #%d again", c.Note, c.ID)
 }
 
 func (p *project) header(s *snapshot) api.Project {
@@ -79,6 +110,13 @@ func (p *project) header(s *snapshot) api.Project {
 		Agent: plain.Line(agent), Scripted: set.Agents[agent].Script != "",
 		Running: s.Running(time.Now()), MaxRunning: set.MaxRunning, Counts: map[board.Column]int{},
 		Untrusted: set.untrusted, Problem: set.problem(), DetachKeys: set.DetachKeys,
+		Notify: set.Notify, Workflows: slices.Sorted(maps.Keys(p.workflows)), Agents: set.agentNames(),
+		NewLessons: s.lessonsWhere(func(l board.Lesson) bool { return l.New }),
+	}
+	for _, agent := range header.Agents {
+		if c := s.refusals.Login[agent]; c != nil {
+			header.Problem = cmp.Or(header.Problem, loginError(c).Error())
+		}
 	}
 	for _, column := range board.Columns() {
 		header.Counts[column] = 0
@@ -92,56 +130,4 @@ func (p *project) header(s *snapshot) api.Project {
 		}
 	}
 	return header
-}
-
-func (p *project) detail(ctx context.Context, s *snapshot, c *board.Card) (api.Detail, error) {
-	w := c.Workspace
-	d := api.Detail{
-		Card: p.view(s, c), Workflow: cmp.Or(c.Workflow, s.settings.Workflow), Agent: plain.Line(s.settings.agentName(c.Agent)),
-		Base: plain.Line(w.Base), Port: w.Port, Created: c.Created,
-	}
-	var errs [4]error
-	d.Body, errs[0] = p.document(c.ID, board.Body)
-	d.Summary, errs[1] = p.document(c.ID, board.Summary)
-	d.Results, errs[2] = p.checkResults(c.ID)
-	d.Timeline, errs[3] = p.store.Timeline(p.id, c.ID)
-	if err := errors.Join(errs[:]...); err != nil {
-		return d, err
-	}
-	if w.HasWorktree() {
-		for _, path := range w.Litter.Paths() {
-			d.LeftOut = append(d.LeftOut, plain.Line(path))
-		}
-	}
-	if err := p.addChanges(ctx, c, &d); err != nil {
-		d.Problem = plain.Text(missing(err, c).Error())
-	}
-	return d, nil
-}
-
-// addChanges fills in what only git knows.
-func (p *project) addChanges(ctx context.Context, c *board.Card, d *api.Detail) error {
-	source := p.changesOf(ctx, c)
-	if source == nil {
-		return nil
-	}
-	files, err := source.Stat(ctx)
-	if err != nil {
-		return err
-	}
-	for _, f := range files {
-		d.Changes = append(d.Changes, api.FileChange{Path: plain.Line(f.Path), From: plain.Line(f.From), Added: f.Added, Removed: f.Removed, Binary: f.Binary})
-	}
-	if c.Merged() {
-		return nil
-	}
-	if c.Evidence.Commit != "" {
-		if d.Stale, err = p.changedSinceChecks(ctx, c); err != nil {
-			return err
-		}
-	}
-	if c.Workspace.State == board.Ready && c.Chore() == nil {
-		return p.tree(ctx, c).Verify(ctx)
-	}
-	return nil
 }

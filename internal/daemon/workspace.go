@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -61,7 +62,7 @@ func (r *run) environ(env proc.Env, port int) proc.Env {
 		proc.MarkVar+"="+r.mark,
 		home.SocketVar+"="+h.Socket,
 		"SLIPWAY_CARD="+strconv.Itoa(r.Card),
-		"SLIPWAY_STAGE="+r.current().Stage,
+		"SLIPWAY_STAGE="+cmp.Or(r.order.Stage, r.order.Was, r.card.Stage),
 		"SLIPWAY_PORT="+strconv.Itoa(port),
 		"PATH="+filepath.Dir(h.Binary())+string(os.PathListSeparator)+env.Get("PATH"),
 	)

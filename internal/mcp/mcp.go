@@ -13,14 +13,14 @@ import (
 	"slipway/internal/api"
 )
 
-type finishInput struct {
-	Summary string `json:"summary" jsonschema:"A few plain sentences: what the whole branch changes, how you tested it, and anything left undone."`
-}
-
 type askInput struct {
 	Question string   `json:"question" jsonschema:"The question, with what the user needs to know to answer it."`
 	Options  []string `json:"options,omitempty" jsonschema:"Short answers to choose from, if there are any."`
 	Secret   string   `json:"secret,omitempty" jsonschema:"To ask for a password, token or key: the name of the environment variable that should hold it. You never see its value."`
+}
+
+type lessonInput struct {
+	Text string `json:"text" jsonschema:"One sentence that holds beyond this card, as an instruction."`
 }
 
 type addInput struct {
@@ -33,15 +33,18 @@ type addInput struct {
 func Serve(ctx context.Context, c *api.Client, version string) error {
 	server := sdk.NewServer(&sdk.Implementation{Name: "slipway", Version: version}, nil)
 
-	tool(server, "finish_stage", "Report that this stage of the card is finished. The card moves on only after this call.",
-		func(ctx context.Context, in finishInput) (string, error) {
-			_, err := api.Finish.Call(ctx, c, board.Report{Summary: in.Summary})
-			return "Reported. End your turn now.", err
-		})
+	// Outside a run there is no stage, and the tool says so when it is called.
+	shape, _ := api.Shape.Call(ctx, c, api.None{})
+	addFinish(server, c, shape)
 	tool(server, "ask", "Stop the card with a question for the user. The answer comes as your next message.",
 		func(ctx context.Context, in askInput) (string, error) {
 			_, err := api.Ask.Call(ctx, c, api.AskRequest(in))
 			return "Asked. End your turn now.", err
+		})
+	tool(server, "record_lesson", "Record a lasting preference that the user's feedback has shown, for every later card.",
+		func(ctx context.Context, in lessonInput) (string, error) {
+			lesson, err := api.AddLesson.Call(ctx, c, in.Text)
+			return fmt.Sprintf("Lesson %d is %s.", lesson.ID, lesson.State), err
 		})
 	tool(server, "add_card", "Add a card to the board, for work that is not part of this one.",
 		func(ctx context.Context, in addInput) (string, error) {

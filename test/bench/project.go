@@ -23,7 +23,7 @@ type project struct {
 }
 
 func newProject(b *bench) *project {
-	p := &project{World: rig.New(b), b: b, settings: "checks = []\nmax_running = 32\nagent = \"agent1\"\n"}
+	p := &project{World: rig.New(b), b: b, settings: "workflow = \"direct\"\nchecks = []\nmax_running = 32\nagent = \"agent1\"\n"}
 	p.addAgent(agentCommand(b, "idle"))
 	return p
 }

@@ -4,6 +4,8 @@ package e2e
 
 import (
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"slipway/agent/scripted"
@@ -85,4 +87,26 @@ func TestClaudeAddsACardThroughMCP(t *testing.T) {
 	added := w.Show(2)
 	equal(t, "title", added.Title, "Seen on the way")
 	equal(t, "column", added.Column, board.Ideas)
+}
+
+func TestRunningAgentIsToldOfANewOverlap(t *testing.T) {
+	w := withClaude(t)
+	w.script("", `[[rule]]
+title = "Slow"
+steps = [{ write = "shared.txt", text = "slow" }, { await = "$DIR/overlapped" }, { run = "sh -c true" }, { finish = "Done." }]
+
+[[rule]]
+steps = [{ write = "shared.txt", text = "quick" }, { finish = "Done." }]`)
+	overlapped := w.Gate("overlapped")
+	w.Run("create", "Slow")
+	overlapped.Reached()
+	w.Run("create", "Quick")
+	w.Await(2, "overlapping", func(api.Card) bool { return len(w.Show(2).Overlaps) > 0 })
+	overlapped.Open()
+	w.rests(1, board.ReasonReady)
+	requests := w.player.(*claudePlayer).server.Requests()
+	told := slices.ContainsFunc(requests, func(r model.Request) bool {
+		return r.Count("# Card 1") > 0 && strings.Contains(r.Context, "Quick") && strings.Contains(r.Context, "shared.txt")
+	})
+	equal(t, "the first agent was told", told, true)
 }

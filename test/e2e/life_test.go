@@ -271,7 +271,7 @@ steps = [{ write = "a.txt", text = "a" }, { finish = "Added a." }, { say = "That
 func TestLostConversationIsReplacedByAFreshOne(t *testing.T) {
 	scenario(t, func(t *testing.T, w *world) {
 		w.script("", `[[rule]]
-when = "An earlier conversation, which you cannot see"
+when = "## Work so far"
 steps = [{ write = "prompt.txt", text = "{message}" }, { finish = "Started afresh." }]
 
 [[rule]]

@@ -48,9 +48,12 @@ func scenario(t *testing.T, test func(t *testing.T, w *world)) {
 }
 
 // script sets the agent's script and the user's settings. In both, $DIR is the
-// world's folder.
+// world's folder. The workflow is direct unless the settings name one.
 func (w *world) script(settings, script string) {
 	w.t.Helper()
+	if !strings.Contains(settings, "workflow") {
+		settings = "workflow = 'direct'\n" + settings
+	}
 	inDir := strings.NewReplacer("$DIR", w.Dir)
 	w.Settings(inDir.Replace(settings) + "\n" + w.play(w, inDir.Replace(script)))
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -69,7 +70,18 @@ func setUp(e *testscript.Env) error {
 }
 
 func writeSettings(work, state string, lines []string) error {
+	// Most scripts are about one build and its checks.
+	if !strings.Contains(strings.Join(lines, "\n"), "workflow") {
+		lines = slices.Insert(lines, firstTable(lines), `workflow = "direct"`)
+	}
 	text := fmt.Sprintf("agent = \"sh\"\n%s\n[agents.sh]\ncommand = [\"sh\", %q, \"{prompt_file}\"]\n",
 		strings.Join(lines, "\n"), filepath.Join(work, "agent.sh"))
 	return os.WriteFile(filepath.Join(state, "config.toml"), []byte(text), 0o600)
+}
+
+func firstTable(lines []string) int {
+	if at := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "[") }); at >= 0 {
+		return at
+	}
+	return len(lines)
 }

@@ -1,0 +1,160 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"slipway/board"
+	"slipway/internal/api"
+)
+
+// cardFlags are those that `create` and `edit` share.
+type cardFlags struct {
+	cmd                                 *cobra.Command
+	body, bodyFile                      string
+	workflow, agent, tier, effort, plan string
+	after, skills                       []string
+}
+
+func addCardFlags(cmd *cobra.Command) *cardFlags {
+	f := &cardFlags{cmd: cmd}
+	flags := cmd.Flags()
+	flags.StringVar(&f.body, "body", "", "what to do, as `TEXT`")
+	flags.StringVar(&f.bodyFile, "body-file", "", "read the body from `FILE`, or from standard input for -")
+	flags.StringSliceVar(&f.after, "after", nil, "start only once the card `ID` has merged")
+	flags.StringVar(&f.workflow, "workflow", "", "use the workflow `NAME`")
+	flags.StringVar(&f.agent, "agent", "", "use the agent `NAME`")
+	flags.StringVar(&f.plan, "plan", "", "plan first: `auto`, always or skip")
+	flags.StringVar(&f.tier, "tier", "", "instead of triage's `TIER`: light, standard, deep or hardest")
+	flags.StringVar(&f.effort, "effort", "", "instead of triage's `EFFORT`: low, medium, high, xhigh or max")
+	flags.StringSliceVar(&f.skills, "skill", nil, "add the skill `NAME`")
+	return f
+}
+
+// edit returns the changes that the flags ask for, to a card with these choices.
+func (f *cardFlags) edit(choices board.Choices) (edit api.EditRequest, err error) {
+	given := f.cmd.Flags().Changed
+	if err := either(f.cmd, "body", "body-file"); err != nil {
+		return edit, err
+	}
+	if given("tier") {
+		choices.Tier, edit.Choices = board.Tier(strings.ToLower(f.tier)), &choices
+	}
+	if given("effort") {
+		choices.Effort, edit.Choices = board.Effort(strings.ToLower(f.effort)), &choices
+	}
+	if given("plan") {
+		choices.Plan, edit.Choices = board.PlanMode(strings.ToLower(f.plan)), &choices
+	}
+	if given("skill") {
+		choices.Skills, edit.Choices = slices.Clone(f.skills), &choices
+	}
+	if err := choices.Check(); err != nil {
+		return edit, usageError{err}
+	}
+	if given("workflow") {
+		edit.Workflow = &f.workflow
+	}
+	if given("agent") {
+		edit.Agent = &f.agent
+	}
+	if given("after") {
+		after, err := parseCards(f.after)
+		if err != nil {
+			return edit, err
+		}
+		edit.After = &after
+	}
+	if given("body-file") && f.bodyFile == "" {
+		return edit, usageError{errors.New("--body-file names no file")}
+	}
+	// Standard input can be read only once, and a command may be tried twice.
+	if given("body-file") && f.body == "" {
+		f.body, err = readText(f.bodyFile)
+	}
+	if given("body") || given("body-file") {
+		edit.Body = &f.body
+	}
+	return edit, err
+}
+
+func (a *app) ideaCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "idea TITLE", Short: "Add a card to Ideas", Args: cobra.MinimumNArgs(1),
+		RunE: a.run(func(ctx context.Context, args []string) error {
+			return a.printCard(call(ctx, a, api.Create, api.CreateRequest{Title: strings.Join(args, " "), Column: board.Ideas}))
+		}),
+	}
+}
+
+func (a *app) createCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "create TITLE", Short: "Add a card to the queue", Args: cobra.MinimumNArgs(1)}
+	flags := addCardFlags(cmd)
+	start := cmd.Flags().Bool("start", false, "run it now, even over the limit")
+	cmd.RunE = a.run(func(ctx context.Context, args []string) error {
+		if err := either(cmd, "start", "after"); err != nil {
+			return err
+		}
+		given, err := flags.edit(board.Choices{})
+		if err != nil {
+			return err
+		}
+		request := api.CreateRequest{Title: strings.Join(args, " "), Column: board.Queue, Body: flags.body, Workflow: flags.workflow, Agent: flags.agent}
+		if *start {
+			request.Column = board.InProgress
+		}
+		if given.Choices != nil {
+			request.Choices = *given.Choices
+		}
+		if given.After != nil {
+			request.After = *given.After
+		}
+		card, err := call(ctx, a, api.Create, request)
+		return a.printStarted(ctx, card, err)
+	})
+	return cmd
+}
+
+func (a *app) editCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "edit ID", Short: "Change a card; an empty value hands a choice back"}
+	flags := addCardFlags(cmd)
+	title := cmd.Flags().String("title", "", "the new title, as `TEXT`")
+	specFile := cmd.Flags().String("spec-file", "", "read the spec from `FILE`, or from standard input for -")
+	planFile := cmd.Flags().String("plan-file", "", "read the plan that waits for approval from `FILE`")
+	return a.cardCommand(cmd, func(ctx context.Context, id int, _ []string) error {
+		d, err := call(ctx, a, api.Show, api.CardRef{Card: id})
+		if err != nil {
+			return err
+		}
+		edit, err := flags.edit(d.Own.Choices)
+		if err != nil {
+			return err
+		}
+		if cmd.Flags().Changed("title") {
+			edit.Title = title
+		}
+		var specErr, planErr error
+		edit.Spec, specErr = optionalFile(*specFile)
+		edit.Plan, planErr = optionalFile(*planFile)
+		if err := errors.Join(specErr, planErr); err != nil {
+			return err
+		}
+		if edit == (api.EditRequest{}) {
+			return usageError{errors.New("no flag says what to change")}
+		}
+		edit.Card = id
+		return a.printCard(call(ctx, a, api.Edit, edit))
+	})
+}
+
+func optionalFile(name string) (*string, error) {
+	if name == "" {
+		return nil, nil
+	}
+	text, err := readText(name)
+	return &text, err
+}

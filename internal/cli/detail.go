@@ -1,0 +1,135 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"slipway/internal/api"
+)
+
+func writeDetail(w io.Writer, d api.Detail) {
+	fmt.Fprintf(w, "#%d %s\n\n", d.ID, d.Title)
+	field := func(name, value string) {
+		if value != "" {
+			fmt.Fprintf(w, "%-10s%s\n", name, value)
+		}
+	}
+	field("column", string(d.Column))
+	field("state", state(d.Card))
+	field("workflow", d.Workflow)
+	field("agent", d.Agent)
+	field("tier", strings.Join(strings.Fields(string(d.Tier)+" "+d.Model+" "+string(d.Effort)), ", "))
+	field("triage", d.Why)
+	field("skills", strings.Join(d.Own.Skills, ", "))
+	field("after", cardList(d.After))
+	field("secret", d.Secret)
+	field("branch", d.Branch)
+	field("base", d.Base)
+	field("worktree", d.Worktree)
+	if d.Port != 0 {
+		field("port", strconv.Itoa(d.Port))
+	}
+	field("problem", d.Problem)
+
+	section := func(title string, lines ...string) {
+		if text := strings.TrimRight(strings.Join(lines, "\n"), "\n"); text != "" {
+			fmt.Fprintf(w, "\n%s\n  %s\n", title, strings.ReplaceAll(text, "\n", "\n  "))
+		}
+	}
+	section("Body", d.Body)
+	if strings.Contains(d.Note, "\n") || d.Waiting == "" {
+		section("Note", d.Note)
+	}
+	section("Options", d.Options...)
+	section("The agent asks", requestLines(d.Request)...)
+	section("Spec", d.Spec)
+	section("Plan", d.Plan)
+	section("Summary", d.Summary)
+	section("Checks", checkLines(d)...)
+	section("Review", reviewLines(d)...)
+	var lessons strings.Builder
+	each(writeLesson)(&lessons, d.Lessons)
+	section("Lessons", lessons.String())
+	var overlaps []string
+	for _, o := range d.Overlaps {
+		overlaps = append(overlaps, fmt.Sprintf("#%d  %s", o.Card, strings.Join(o.Files, ", ")))
+	}
+	section("Also changed by other cards", overlaps...)
+	var changes []string
+	for _, f := range d.Changes {
+		size := fmt.Sprintf("+%d -%d", f.Added, f.Removed)
+		if f.Binary {
+			size = "binary"
+		}
+		changes = append(changes, strings.TrimPrefix(f.From+" -> "+f.Path, " -> ")+"  "+size)
+	}
+	section("Changes", changes...)
+	section("New files that the agent left uncommitted, and Slipway committed", d.Results.NewFiles...)
+	section("Not committed: made by set-up or checks, or holding a secret", d.LeftOut...)
+	var timeline []string
+	for _, e := range d.Timeline {
+		line, _, _ := strings.Cut(e.Text, "\n")
+		timeline = append(timeline, strings.TrimSpace(fmt.Sprintf("%s  %-16s %s", e.Time.Local().Format("Jan _2 15:04:05"), e.Heading(), line)))
+	}
+	section("Timeline", timeline...)
+}
+
+func checkLines(d api.Detail) []string {
+	if d.Checks == "" {
+		return nil
+	}
+	heading := fmt.Sprintf("%s at %.10s", verdict(d.Checks), d.Results.Commit)
+	if d.Results.OnMerge {
+		heading += ", merged with " + d.Base
+	}
+	if d.Stale {
+		heading += " (stale: the files have changed since)"
+	}
+	lines := []string{heading}
+	for _, check := range d.Results.Checks {
+		lines = append(lines, fmt.Sprintf("%-10s%s  %.1fs", check.Outcome, check.Command, check.Seconds))
+		if check.Outcome != api.CheckPassed && check.Output != "" {
+			lines = append(lines, "    "+strings.ReplaceAll(strings.TrimSpace(check.Output), "\n", "\n    "))
+		}
+	}
+	return lines
+}
+
+func requestLines(r *api.Request) (lines []string) {
+	if r == nil {
+		return nil
+	}
+	for _, q := range r.Questions {
+		lines = append(lines, q.Text)
+		for _, option := range q.Options {
+			lines = append(lines, "  - "+option)
+		}
+	}
+	if len(lines) == 0 {
+		lines = []string{r.Tool, r.Detail}
+	}
+	if len(r.Rules) > 0 {
+		lines = append(lines, "--always would allow "+strings.Join(r.Rules, ", "))
+	}
+	return lines
+}
+
+func reviewLines(d api.Detail) []string {
+	if d.Review == nil || (d.Checks == "" && d.Review.Summary == "") {
+		return nil
+	}
+	lines := []string{d.Review.Summary}
+	if !d.Review.Ran {
+		lines = []string{"not run on the present work"}
+	}
+	for _, f := range d.Review.Findings {
+		state := "open"
+		if f.Fixed {
+			state = "fixed"
+		}
+		lines = append(lines, fmt.Sprintf("%-6s%s: %s", state, strings.TrimSpace(string(f.Kind)+" "+f.Where()), f.Text))
+	}
+	return lines
+}

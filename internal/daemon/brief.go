@@ -1,0 +1,190 @@
+package daemon
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"slipway/agent"
+	"slipway/board"
+	"slipway/internal/api"
+	"slipway/internal/plain"
+	"slipway/internal/proc"
+	"slipway/skills"
+)
+
+const (
+	// keptPrompts is how many of a card's prompts stay on disk.
+	keptPrompts = 20
+	// maxReviewedDiff bounds the diff that is read for a review.
+	maxReviewedDiff = 16 << 20
+)
+
+// brief gives a launch its prompt, and what goes with that.
+func brief(r *run, stage board.Stage, conversation board.Conversation, launch *agent.Launch) error {
+	p := r.project
+	b, err := stageBrief(r, stage)
+	if err != nil {
+		return err
+	}
+	overflow := filepath.Join(p.cardDir(r.Card), "context")
+	b.Overflow = func(name, text string) string {
+		path := filepath.Join(overflow, name+".txt")
+		if writePrivate(path, []byte(p.secrets.mask(text))) != nil {
+			return ""
+		}
+		return path
+	}
+	launch.Readable = []string{overflow}
+	for _, skill := range b.Skills {
+		launch.Readable = append(launch.Readable, skill.Dir)
+	}
+	launch.Rebrief = p.secrets.mask(b.Rebrief())
+
+	chat, resuming := r.order.Job == board.JobChat, conversation.ID != ""
+	if !chat || !resuming {
+		b.Siblings = p.survey.siblings(r.ctx, r.Card)
+	}
+	switch {
+	case chat && resuming:
+		launch.Prompt = r.order.Message
+	case resuming && conversation.Stage == stage.Name:
+		launch.Prompt = b.Continuation()
+	default:
+		if err := addRepository(r, stage, !resuming, &b); err != nil {
+			return err
+		}
+		switch {
+		case chat:
+			launch.Prompt = b.Chat(r.order.Message)
+		case resuming:
+			launch.Prompt = b.Handover()
+		default:
+			launch.Prompt = b.Opening()
+		}
+	}
+	launch.Prompt = p.secrets.mask(launch.Prompt)
+	launch.PromptFile, err = savePrompt(r, cmp.Or(r.order.Stage, "chat"), launch.Prompt)
+	return err
+}
+
+// stageBrief gathers what needs no git.
+func stageBrief(r *run, stage board.Stage) (skills.Brief, error) {
+	p, c := r.project, r.card
+	b := skills.Brief{
+		Card: c.ID, Title: c.Title, Stage: stage.Name, Report: string(stage.Report),
+		Branch: c.Workspace.Branch, Base: c.Workspace.Base, Checks: r.settings.Checks,
+		PlanApproved: c.PlanApproved, Lessons: p.now().Lessons.Active(),
+		Feedback: slices.DeleteFunc(slices.Clone(c.Feedback), func(f board.Feedback) bool { return f.For != r.order.Stage }),
+	}
+	// If some must be cut, the newest matter most.
+	slices.Reverse(b.Lessons)
+	held := p.secrets.of(c.ID)
+	b.Secrets = slices.Sorted(maps.Keys(held))
+	b.LostSecrets = slices.DeleteFunc(slices.Clone(c.Secrets), func(name string) bool { return held[name] != "" })
+
+	names := r.settings.Skills[stage.Name]
+	if stage.Thread() == board.CardThread {
+		names = slices.Concat(c.Choices.Skills, names)
+	}
+	if len(names) > 0 {
+		found, _ := p.findSkills(p.env.get(r.ctx))
+		var err error
+		if b.Skills, err = skills.Pick(found, names); err != nil {
+			// A default for all projects may name a skill that only some have.
+			p.insist(r.ctx, board.Noted{Card: c.ID, Text: stage.Name + " goes on without a skill: " + p.line(err.Error())})
+		}
+	}
+	var errs [4]error
+	b.Instructions, errs[0] = skills.Role(stage.Role, filepath.Join(p.repo().Root, ".slipway", "roles"), filepath.Join(filepath.Dir(p.home.Config), "roles"))
+	b.Body, errs[1] = p.document(c.ID, board.Body)
+	b.Spec, errs[2] = p.document(c.ID, board.Spec)
+	b.Plan, errs[3] = p.document(c.ID, board.Plan)
+	return b, errors.Join(errs[:]...)
+}
+
+func (p *project) findSkills(env proc.Env) ([]skills.Skill, []error) {
+	return skills.Find(p.repo().Root, env.Get("HOME"), env.Get("CLAUDE_CONFIG_DIR"))
+}
+
+// addRepository adds what a stage should know of the base and, if its conversation
+// is new, of the work so far.
+func addRepository(r *run, stage board.Stage, fresh bool, b *skills.Brief) (err error) {
+	p, c, tree := r.project, r.card, r.tree()
+	if stage.Report == board.FindingsShape {
+		return addEvidence(r, b)
+	}
+	if b.History, b.HotFiles, err = tree.Repo.History(r.ctx, tree.Base); err != nil || !fresh {
+		return err
+	}
+	if b.Summary, err = p.document(c.ID, board.Summary); err != nil || (len(c.Feedback) == 0 && b.Summary == "") {
+		return err
+	}
+	files, err := tree.Stat(r.ctx)
+	for _, file := range files {
+		b.Changed = append(b.Changed, plain.Line(file.Path))
+	}
+	return err
+}
+
+// addEvidence hands a reviewer what it has no shell to get.
+func addEvidence(r *run, b *skills.Brief) error {
+	p, c, tree := r.project, r.card, r.tree()
+	for _, f := range c.Review.Open() {
+		b.Findings = append(b.Findings, skills.Finding{ID: f.ID, Kind: string(f.Kind), File: f.File, Line: f.Line, Text: f.Text})
+	}
+	results, resultsErr := p.checkResults(c.ID)
+	for _, check := range results.Checks {
+		b.CheckOutput += fmt.Sprintf("%s: %s\n", check.Command, check.Outcome)
+	}
+	var diff cappedText
+	diffErr := tree.Diff(r.ctx, &diff)
+	log, logErr := tree.Log(r.ctx)
+	summary, summaryErr := p.document(c.ID, board.Summary)
+	b.Diff, b.Log, b.Summary = plain.Visible(strings.ReplaceAll(diff.String(), "\r\n", "\n")), plain.Text(log), summary
+	return errors.Join(resultsErr, diffErr, logErr, summaryErr)
+}
+
+// cappedText keeps the start of what is written to it.
+type cappedText struct{ strings.Builder }
+
+func (t *cappedText) Write(p []byte) (int, error) {
+	if t.Len() < maxReviewedDiff {
+		if t.Builder.Write(p); t.Len() >= maxReviewedDiff {
+			t.WriteString("\n[The rest of the diff is left out: it is too large.]\n")
+		}
+	}
+	return len(p), nil
+}
+
+func (p *project) promptDir(card int) string { return filepath.Join(p.cardDir(card), "prompts") }
+
+// savePrompt keeps a prompt under the number of its run, and drops the oldest.
+func savePrompt(r *run, stage, prompt string) (string, error) {
+	dir := r.project.promptDir(r.Card)
+	saved, _ := os.ReadDir(dir) // there is none before the first
+	for _, old := range saved[:max(0, len(saved)-keptPrompts+1)] {
+		if err := os.Remove(filepath.Join(dir, old.Name())); err != nil {
+			return "", err
+		}
+	}
+	path := filepath.Join(dir, fmt.Sprintf("%06d-%s.md", r.Run, stage))
+	return path, writePrivate(path, []byte(prompt+"\n"))
+}
+
+func (p *project) savedPrompts(card int) []api.Prompt {
+	prompts := []api.Prompt{}
+	saved, _ := os.ReadDir(p.promptDir(card))
+	for _, file := range saved {
+		text, _ := os.ReadFile(filepath.Join(p.promptDir(card), file.Name()))
+		if _, stage, _ := strings.Cut(strings.TrimSuffix(file.Name(), ".md"), "-"); len(text) > 1 {
+			prompts = append(prompts, api.Prompt{Stage: stage, Text: p.text(string(text))})
+		}
+	}
+	return prompts
+}

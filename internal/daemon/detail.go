@@ -1,0 +1,80 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"slipway/board"
+	"slipway/internal/api"
+	"slipway/internal/plain"
+)
+
+// detail returns all that a review of a card needs.
+func (p *project) detail(ctx context.Context, s *snapshot, c *board.Card) (api.Detail, error) {
+	w := c.Workspace
+	d := api.Detail{
+		Card: p.view(s, c), Workflow: cmp.Or(c.Workflow, s.settings.Workflow), Agent: plain.Line(s.settings.agentName(c.Agent)),
+		Base: plain.Line(w.Base), Port: w.Port, Created: c.Created,
+		PlanApproved: c.PlanApproved, Triage: c.Triage,
+		Own:     api.Own{Choices: c.Choices, Workflow: c.Workflow, Agent: c.Agent, After: c.After},
+		Lessons: s.lessonsWhere(func(l board.Lesson) bool { return l.Card == c.ID }),
+	}
+	if len(s.settings.Agents[d.Agent].Command) == 0 {
+		d.Model = plain.Line(s.settings.Models[string(d.Tier)])
+	}
+	if isOpen(c) {
+		d.Overlaps = s.live[c.ID].overlaps
+	}
+	var errs [7]error
+	d.Spec, errs[4] = p.document(c.ID, board.Spec)
+	d.Plan, errs[5] = p.document(c.ID, board.Plan)
+	if slices.ContainsFunc(s.policy.Workflows[d.Workflow].Stages, func(stage board.Stage) bool { return stage.Report == board.FindingsShape }) {
+		d.Review = &api.Review{Ran: c.Review.Commit != "" && c.Review.Commit == c.Evidence.Commit, Findings: append([]board.Finding{}, c.Review.Findings...)}
+		d.Review.Summary, errs[6] = p.document(c.ID, board.ReviewSummary)
+	}
+	d.Body, errs[0] = p.document(c.ID, board.Body)
+	d.Summary, errs[1] = p.document(c.ID, board.Summary)
+	d.Results, errs[2] = p.checkResults(c.ID)
+	d.Timeline, errs[3] = p.store.Timeline(p.id, c.ID)
+	if err := errors.Join(errs[:]...); err != nil {
+		return d, err
+	}
+	if w.HasWorktree() {
+		for _, path := range slices.Concat(w.Litter.Paths(), w.Secret) {
+			d.LeftOut = append(d.LeftOut, plain.Line(path))
+		}
+	}
+	if err := p.addChanges(ctx, c, &d); err != nil {
+		d.Problem = plain.Text(missing(err, c).Error())
+	}
+	return d, nil
+}
+
+// addChanges fills in what only git knows.
+func (p *project) addChanges(ctx context.Context, c *board.Card, d *api.Detail) error {
+	source := p.changesOf(ctx, c)
+	if source == nil {
+		return nil
+	}
+	files, err := source.Stat(ctx)
+	if err != nil {
+		return err
+	}
+	for _, f := range files {
+		d.Changes = append(d.Changes, api.FileChange{Path: plain.Line(f.Path), From: plain.Line(f.From), Added: f.Added, Removed: f.Removed, Binary: f.Binary})
+	}
+	if c.Merged() {
+		return nil
+	}
+	if c.Evidence.Commit != "" {
+		if d.Stale, err = p.changedSinceChecks(ctx, c); err != nil {
+			return err
+		}
+	}
+	if c.Workspace.State == board.Ready && c.Chore() == nil {
+		return p.tree(ctx, c).Verify(ctx)
+	}
+	return nil
+}

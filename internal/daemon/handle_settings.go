@@ -1,0 +1,211 @@
+package daemon
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"slipway/board"
+	"slipway/internal/api"
+	"slipway/internal/config"
+	"slipway/internal/plain"
+	"slipway/store"
+	"slipway/worktree"
+)
+
+// sources returns where a project's settings come from, or with a zero record,
+// those of no project.
+func (s *shared) sources(record store.Project) (config.Sources, error) {
+	all, err := s.store.Settings()
+	return config.Sources{UserFile: s.home.Config, Root: record.Root, All: all, Project: record.Settings}, err
+}
+
+// recordHere returns the caller's project as it is stored. It does not open the
+// project, which a broken setting would prevent.
+func (ps *projects) recordHere(ctx context.Context, call *api.Call) (store.Project, error) {
+	req, err := ps.admit(ctx, call, anyone)
+	if err == nil {
+		return req.stored(), nil
+	}
+	repo, err := worktree.Open(ctx, call.Dir, call.Env)
+	if err != nil {
+		return store.Project{}, err
+	}
+	return ps.recordOf(repo)
+}
+
+// configSources returns the layers that a config call is about.
+func (ps *projects) configSources(ctx context.Context, call *api.Call, all bool) (record store.Project, from config.Sources, err error) {
+	if !all {
+		if record, err = ps.recordHere(ctx, call); err != nil {
+			return record, from, err
+		}
+	}
+	from, err = ps.sources(record)
+	return record, from, err
+}
+
+func scope(from *config.Sources, all bool) *config.Stored {
+	if all {
+		return &from.All
+	}
+	return &from.Project
+}
+
+func settingViews(loaded config.Loaded, stored config.Stored) []api.Setting {
+	views := make([]api.Setting, len(loaded.Values))
+	for i, v := range loaded.Values {
+		views[i] = api.Setting{
+			Key: v.Key, Value: plain.Visible(v.Value), Origin: plain.Line(v.Origin),
+			Help: v.Help, Choices: v.Choices, Stored: plain.Visible(stored[v.Key]),
+		}
+	}
+	return views
+}
+
+func (ps *projects) config(ctx context.Context, call *api.Call, in api.ConfigRequest) ([]api.Setting, error) {
+	_, from, err := ps.configSources(ctx, call, in.All)
+	if err != nil {
+		return nil, err
+	}
+	loaded, err := config.Load(from)
+	if err != nil {
+		return nil, err
+	}
+	views := settingViews(loaded, *scope(&from, in.All))
+	for i, view := range views {
+		if view.Key == "workflow" {
+			views[i].Choices = slices.Sorted(maps.Keys(ps.workflows))
+		}
+	}
+	return views, nil
+}
+
+// setConfig stores a value only if the settings still work with it.
+func (ps *projects) setConfig(ctx context.Context, call *api.Call, in api.SetConfigRequest) (api.Setting, error) {
+	if !ps.identify(call).person {
+		return api.Setting{}, errPersonOnly
+	}
+	record, from, err := ps.configSources(ctx, call, in.All)
+	if err != nil {
+		return api.Setting{}, err
+	}
+	stored := scope(&from, in.All)
+	var value string
+	if !in.Unset {
+		if value, err = config.Parse(in.Key, in.Value); err == nil {
+			err = ps.checkSetting(from, in.Key, value)
+		}
+	} else if (*stored)[in.Key] == "" {
+		err = fmt.Errorf("%q has no stored value to remove: `slipway config` shows where each value comes from", in.Key)
+	}
+	if err != nil {
+		return api.Setting{}, err
+	}
+	*stored = withSetting(*stored, in.Key, value)
+	loaded, loadErr := config.Load(from)
+	if loadErr != nil && !in.Unset {
+		return api.Setting{}, loadErr
+	}
+	if err := ps.saveSetting(record, in, value); err != nil {
+		return api.Setting{}, err
+	}
+	for _, p := range ps.all() {
+		p.reload()
+	}
+	views := settingViews(loaded, *stored)
+	if at := slices.IndexFunc(views, func(v api.Setting) bool { return v.Key == in.Key }); at >= 0 {
+		return views[at], nil
+	}
+	return api.Setting{Key: in.Key}, loadErr
+}
+
+// checkSetting refuses a workflow or an agent that does not exist.
+func (ps *projects) checkSetting(from config.Sources, key, value string) error {
+	from.Project = withSetting(from.Project, key, value)
+	loaded, err := config.Load(from)
+	switch {
+	case err != nil:
+	case key == "workflow":
+		_, err = board.Policy{Workflows: ps.workflows}.WorkflowNamed(loaded.Settings.Workflow)
+	case key == "agent":
+		_, err = (&settings{Settings: loaded.Settings}).adapter("")
+	}
+	return err
+}
+
+// withSetting returns a copy with a key set, or unset if the value is empty.
+func withSetting(stored map[string]string, key, value string) map[string]string {
+	stored = withKey(maps.Clone(stored), key, value)
+	if value == "" {
+		delete(stored, key)
+	}
+	return stored
+}
+
+func (ps *projects) saveSetting(record store.Project, in api.SetConfigRequest, value string) error {
+	if in.All {
+		return ps.store.Set(in.Key, value)
+	}
+	update := func(r *store.Project) { r.Settings = withSetting(r.Settings, in.Key, value) }
+	for _, p := range ps.all() {
+		if p.id == record.ID {
+			return p.updateRecord(update)
+		}
+	}
+	update(&record)
+	return ps.store.SaveProject(record)
+}
+
+// allow adds to the rules that this project's agents need not ask about.
+func (p *project) allow(rules []string) error {
+	defer p.reload()
+	return p.updateRecord(func(r *store.Project) {
+		r.Settings = withSetting(r.Settings, "allow", config.Append(r.Settings["allow"], rules...))
+	})
+}
+
+func starterFile(_ context.Context, req request, _ api.None) (api.StarterFile, error) {
+	from, err := req.sources(req.stored())
+	if err != nil {
+		return api.StarterFile{}, err
+	}
+	loaded, err := config.Load(from)
+	if err != nil {
+		return api.StarterFile{}, err
+	}
+	file := api.StarterFile{Path: filepath.Join(from.Root, config.RepositoryFile), Text: config.Starter(loaded), ContextFile: "AGENTS.md"}
+	places := []string{file.ContextFile}
+	if s := req.now().settings; s.agentName("") == defaultAgent {
+		file.ContextFile, places = "CLAUDE.md", []string{"CLAUDE.md", ".claude/CLAUDE.md"}
+	}
+	for _, place := range places {
+		if _, err := os.Lstat(filepath.Join(from.Root, place)); err == nil {
+			file.ContextFile = ""
+		}
+	}
+	return file, nil
+}
+
+func listSkills(ctx context.Context, req request, _ api.None) (api.SkillList, error) {
+	found, problems := req.findSkills(req.project.env.get(ctx))
+	list := api.SkillList{Skills: []api.Skill{}}
+	byStage := req.now().settings.Skills
+	for _, skill := range found {
+		view := api.Skill{Name: plain.Line(skill.Name), Description: plain.Line(skill.Description), Origin: skill.Origin}
+		for _, stage := range slices.Sorted(maps.Keys(byStage)) {
+			if slices.ContainsFunc(byStage[stage], func(name string) bool { return strings.EqualFold(name, skill.Name) }) {
+				view.Stages = append(view.Stages, stage)
+			}
+		}
+		list.Skills = append(list.Skills, view)
+	}
+	for _, problem := range problems {
+		list.Problems = append(list.Problems, plain.Line(problem.Error()))
+	}
+	return list, nil
+}

@@ -1,0 +1,83 @@
+package worktree
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// History returns the subjects of a branch's latest commits, and the files that
+// its last hundred changed most often.
+func (r Repo) History(ctx context.Context, branch string) (subjects, hot []string, err error) {
+	const shown = 10
+	records, err := r.git().records(ctx, "log", "-z", "--max-count=100", "--no-merges", "--no-renames", "--no-show-signature", "--no-color",
+		"--name-only", "--format=%x01%h %s", heads+branch, "--")
+	changes := map[string]int{}
+	for _, record := range records {
+		if subject, ok := strings.CutPrefix(record, "\x01"); ok {
+			subjects = append(subjects, subject)
+		} else {
+			changes[strings.TrimPrefix(record, "\n")]++
+		}
+	}
+	maps.DeleteFunc(changes, func(path string, count int) bool { return count < 2 || path == "" })
+	hot = slices.SortedFunc(maps.Keys(changes), func(a, b string) int { return cmp.Or(changes[b]-changes[a], cmp.Compare(a, b)) })
+	return subjects[:min(len(subjects), shown)], hot[:min(len(hot), shown)], err
+}
+
+// Log returns the messages of the branch's own commits, oldest first.
+func (t Tree) Log(ctx context.Context) (string, error) {
+	return t.Repo.git().output(ctx, "log", "--reverse", "--no-show-signature", "--no-color", "--format=%h %B", heads+t.Branch, "^"+heads+t.Base, "--")
+}
+
+// Conflict reports whether merging two commits would need a person.
+func (r Repo) Conflict(ctx context.Context, a, b string) (bool, error) {
+	err := r.plumbing().run(ctx, "merge-tree", "--write-tree", "--no-messages", a, b)
+	if exitCode(err) == 1 {
+		return true, nil
+	}
+	return false, err
+}
+
+// Holding lists the files that hold one of the secrets, in the worktree or in a
+// commit of the branch, and that did not at the base.
+func (t Tree) Holding(ctx context.Context, secrets []string) ([]string, error) {
+	if _, err := t.gitDir(); err != nil || len(secrets) == 0 {
+		return nil, nil
+	}
+	// Git searches line by line. The patterns go by standard input, where no
+	// other process can read them.
+	var patterns strings.Builder
+	for _, secret := range secrets {
+		longest := slices.MaxFunc(strings.Split(secret, "\n"), func(a, b string) int { return len(a) - len(b) })
+		patterns.WriteString(longest + "\n")
+	}
+	search := func(where ...string) ([]string, error) {
+		args := slices.Concat([]string{"grep", "-lzF", "--no-color", "--no-recurse-submodules", "-f", "-"}, where, []string{"--"})
+		found, err := t.git().withInput(patterns.String()).records(ctx, args...)
+		if exitCode(err) == 1 {
+			return nil, nil
+		}
+		for i, path := range found {
+			if where[0] != "--untracked" {
+				_, found[i], _ = strings.Cut(path, ":")
+			}
+		}
+		return found, err
+	}
+	start, err := t.forkPoint(ctx, t.git(), "HEAD")
+	if err != nil {
+		return nil, err
+	}
+	commits, err := t.git().output(ctx, "rev-list", "HEAD", "^"+start, "--")
+	if err != nil {
+		return nil, err
+	}
+	before, beforeErr := search(start)
+	committed, committedErr := search(append(strings.Fields(commits), start)...)
+	loose, looseErr := search("--untracked")
+	found := slices.DeleteFunc(slices.Concat(committed, loose), func(path string) bool { return slices.Contains(before, path) })
+	return sortedSet(found), cmp.Or(beforeErr, committedErr, looseErr)
+}
