@@ -14,6 +14,8 @@ import (
 // when a program cuts it short or half of it has scrolled away.
 const pieceLength = 12
 
+const noLink = "\x1b]8;;\x1b\\"
+
 // secrets holds every piece of the texts to hide, under its length in bytes.
 type secrets map[int]map[string]bool
 
@@ -80,7 +82,7 @@ func (s secrets) hide(rows []string) {
 					part = strings.Repeat("•", ansi.StringWidth(part))
 				}
 			case strings.HasPrefix(part, "\x1b]") && slices.Contains(s.find(part), true):
-				part = ansi.ResetHyperlink()
+				part = noLink
 			}
 			shown.WriteString(part)
 		}

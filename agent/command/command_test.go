@@ -14,9 +14,9 @@ func TestPromptAndMessageArriveAsText(t *testing.T) {
 	const prompt = "$(touch ran) {prompt_file} 'a' \"b\"\n*"
 	dir := t.TempDir()
 	adapter := Adapter{Command: []string{
-		"sh", "-c", `read -r line; printf '%s|' "$@" "$line" >out`, "sh", "--task={prompt}", "{prompt_file}",
+		"sh", "-c", `read -r line; printf '%s|' "$@" "$line" >out`, "sh", "--task={prompt}", "{prompt_file}", "{effort}",
 	}}
-	driver, err := adapter.Prepare(agent.Launch{Env: proc.Env{"PATH=/usr/bin:/bin"}, Prompt: prompt, PromptFile: "/p/{prompt}"})
+	driver, err := adapter.Prepare(agent.Launch{Env: proc.Env{"PATH=/usr/bin:/bin"}, Prompt: prompt, PromptFile: "/p/{prompt}", Effort: "low"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -31,7 +31,7 @@ func TestPromptAndMessageArriveAsText(t *testing.T) {
 	}
 	<-session.Done()
 	got, err := os.ReadFile(filepath.Join(dir, "out"))
-	if want := "--task=" + prompt + "|/p/{prompt}|hello|"; string(got) != want {
+	if want := "--task=" + prompt + "|/p/{prompt}|low|hello|"; string(got) != want {
 		t.Errorf("got %q (%v), want %q", got, err, want)
 	}
 }

@@ -1,6 +1,7 @@
 package scripted
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -17,6 +18,8 @@ type Player struct {
 	heard              []string
 	card, title, stage string
 	steps              []Step
+	// nth counts the messages of the stage.
+	nth int
 	// limited says that the last step was a Limit.
 	limited bool
 }
@@ -40,7 +43,7 @@ func (p *Player) Begin(message string) {
 // message has been answered.
 func (p *Player) Interject(message string) {
 	p.noteHeadings(message)
-	fill := strings.NewReplacer("{card}", p.card, "{title}", p.title, "{message}", message)
+	fill := strings.NewReplacer("{card}", p.card, "{title}", p.title, "{message}", message, "{reply}", usersWords(message))
 	answer := slices.Clone(p.answer(message))
 	for i := range answer {
 		// Commands are left out, so that a message never reaches a shell.
@@ -71,19 +74,36 @@ func (p *Player) Next() (Step, bool) {
 
 func (p *Player) answer(message string) []Step {
 	for _, rule := range p.Script.Rules {
-		said := func(earlier string) bool { return strings.Contains(earlier, rule.Earlier) }
-		inStage := rule.Stage == "" || rule.Stage == p.stage
-		if inStage && strings.Contains(message, rule.When) && (rule.Earlier == "" || slices.ContainsFunc(p.heard, said)) {
+		if p.matches(rule, message) {
 			return rule.Steps
 		}
 	}
 	return []Step{{Say: "My script has no rule for that message."}}
 }
 
+func (p *Player) matches(rule Rule, message string) bool {
+	said := func(earlier string) bool { return strings.Contains(earlier, rule.Earlier) }
+	return strings.Contains(message, rule.When) && (rule.Earlier == "" || slices.ContainsFunc(p.heard, said)) &&
+		cmp.Or(rule.Stage, p.stage) == p.stage && cmp.Or(rule.Nth, p.nth) == p.nth && cmp.Or(rule.Title, p.title) == p.title
+}
+
+// usersWords returns the paragraph that follows Slipway's lead-in to an answer
+// or a request for changes, or else the whole message.
+func usersWords(message string) string {
+	paragraphs := strings.Split(message, "\n\n")
+	for i, lead := range slices.Backward(paragraphs[:len(paragraphs)-1]) {
+		if strings.HasPrefix(lead, "The user answers") || strings.HasPrefix(lead, "The user asks for changes") {
+			return strings.TrimSpace(paragraphs[i+1])
+		}
+	}
+	return strings.TrimSpace(message)
+}
+
 func (p *Player) noteHeadings(message string) {
+	p.nth++
 	for line := range strings.Lines(message) {
 		if name, ok := strings.CutPrefix(line, "## Stage: "); ok {
-			p.stage = strings.TrimSpace(name)
+			p.stage, p.nth = strings.TrimSpace(name), 1
 		}
 	}
 	if p.card == "" {

@@ -27,6 +27,10 @@ type Rule struct {
 	Earlier string `toml:"earlier,omitempty"`
 	// Stage is the name in the latest "## Stage: NAME" line that was heard.
 	Stage string `toml:"stage,omitempty"`
+	// Nth is the message's place in its stage: 1 is the one with that line.
+	Nth int `toml:"nth,omitempty"`
+	// Title is the card's, in full.
+	Title string `toml:"title,omitempty"`
 	Steps []Step `toml:"steps"`
 }
 

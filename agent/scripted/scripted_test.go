@@ -15,12 +15,14 @@ import (
 
 func TestBadScripts(t *testing.T) {
 	for script, want := range map[string]string{
-		"[[rule]]\nwen = 'x'":                                 "line 2: unknown key rule.wen",
-		"[[rule]]\nsteps = [":                                 "line 2",
-		"[[rule]]\nsteps = [{ pause = 'soon' }]":              "soon",
-		"[[rule]]\nsteps = [{ say = 'a' }, {}]":               "rule 1, step 2: give exactly one",
-		"[[rule]]\nsteps = [{ say = 'a', finish = 'b' }]":     "rule 1, step 1: give exactly one",
-		"\ufeff[[rule]]\r\nsteps = [{ say = 'a', text='b' }]": "text only goes with write",
+		"[[rule]]\nwen = 'x'":                                        "line 2: unknown key rule.wen",
+		"[[rule]]\nsteps = [":                                        "line 2",
+		"[[rule]]\nsteps = [{ pause = 'soon' }]":                     "soon",
+		"[[rule]]\nsteps = [{ say = 'a' }, {}]":                      "rule 1, step 2: give exactly one",
+		"[[rule]]\nsteps = [{ say = 'a', finish = 'b' }]":            "rule 1, step 1: give exactly one",
+		"\ufeff[[rule]]\r\nsteps = [{ say = 'a', text='b' }]":        "text only goes with write",
+		"[[rule]]\nsteps = [{ say = 'a', report = { plan = 'b' } }]": "report only goes with finish",
+		"[[rule]]\nsteps = [{ question = 'a', options = ['b'] }]":    "two to four options",
 	} {
 		if _, err := Parse([]byte(script)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want an error with %q", script, err, want)
@@ -42,6 +44,38 @@ func TestPlayer(t *testing.T) {
 	want := []Step{{Run: "echo {message}"}, {Say: "echo {card}"}, {Say: "twice"}, {Say: "once, on 12 A: b"}}
 	if !reflect.DeepEqual(p.steps, want) {
 		t.Errorf("got %+v, want %+v", p.steps, want)
+	}
+}
+
+func TestRulesByStageTitleAndPlace(t *testing.T) {
+	p := Player{Script: Script{Rules: []Rule{
+		{Title: "A", Steps: []Step{{Say: "another card"}}},
+		{Stage: "plan", Nth: 2, Title: "A b", Steps: []Step{{Say: "second: {reply}"}}},
+		{Nth: 1, Steps: []Step{{Say: "first"}}},
+		{Steps: []Step{{Say: "{reply}"}}},
+	}}}
+	for _, turn := range [][2]string{
+		{"# Card 1: A b\n\n## Stage: plan\n", "first"},
+		{"The user asks for changes:\n\nShorter.\n\nWhen you are done, report.", "second: Shorter."},
+		{"Typed.", "Typed."},
+		{"## Stage: build", "first"},
+		{"The user answers", "The user answers"},
+	} {
+		p.Begin(turn[0])
+		if step, _ := p.Next(); step.Say != turn[1] {
+			t.Errorf("%q gave %q, want %q", turn[0], step.Say, turn[1])
+		}
+	}
+}
+
+func TestAllowRules(t *testing.T) {
+	for rule, want := range map[string]bool{
+		"Bash": true, "Bash(make test)": true, "Bash(make *)": true, "Bash(make test:*)": true,
+		"Bash(make)": false, "Bash(mak *)": false, "Read": false,
+	} {
+		if covers(rule, "make test") != want {
+			t.Errorf("%s: want %t", rule, want)
+		}
 	}
 }
 

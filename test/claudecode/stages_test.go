@@ -55,9 +55,10 @@ func TestEachStageOfAConversationHasItsOwnModelToolsAndMode(t *testing.T) {
 				slices.Contains(got.Tools, "Write") == stage.launch.ReadOnly {
 				t.Errorf("%s ran on %s with %s effort and the tools %v", stage.name, got.Model, got.Effort, got.Tools)
 			}
-			if schema := got.Schemas["mcp__slipway__finish_stage"]; !strings.Contains(schema, "for_"+stage.name) {
-				t.Errorf("%s reports with the schema %s", stage.name, schema)
-			}
+		}
+		// The first request may go out before the MCP server has connected.
+		if schema := c.lastRequest().Schemas["mcp__slipway__finish_stage"]; !strings.Contains(schema, "for_"+stage.name) {
+			t.Errorf("%s reports with the schema %s", stage.name, schema)
 		}
 	}
 	if got := c.lastRequest().Results[0]; !strings.Contains(got, "Be brief.") {
@@ -66,6 +67,17 @@ func TestEachStageOfAConversationHasItsOwnModelToolsAndMode(t *testing.T) {
 	if got := c.git(c.worktree, "status", "--porcelain"); got != "?? a.txt" {
 		t.Errorf("status: %s", got)
 	}
+}
+
+// With no settings the mode is "auto".
+func TestTriageOnHaikuWaitsForASlowMCPServer(t *testing.T) {
+	c := claudeCard(t, "[[rule]]\nsteps = [{ finish = 'light' }, { question = 'Sure?', options = ['Yes', 'No'] }]")
+	c.write(c.userSettings(), `{}`)
+	c.env = c.env.With("MCP_DELAY=1s")
+	r := c.launch(agent.Launch{Prompt: firstPrompt, Model: "haiku", ReadOnly: true})
+	r.expect(agent.Started, agent.Prompted, reported)
+	must(t, r.decide(agent.Decision{ID: r.expectRequest().ID, Answers: []string{"Yes"}}))
+	r.expect(agent.TurnEnded)
 }
 
 func TestSeveralRequestsAreAnsweredInTurn(t *testing.T) {

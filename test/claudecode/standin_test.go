@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -98,6 +99,8 @@ func reportByCommand(verb string, args []string) error {
 
 // serveMCP names the stage in each tool's schema, as the real server does.
 func serveMCP() error {
+	delay, _ := time.ParseDuration(os.Getenv("MCP_DELAY"))
+	time.Sleep(delay)
 	schema := json.RawMessage(fmt.Sprintf(`{"type": "object", "properties": {"for_%s": {"type": "string"}}}`, os.Getenv("SLIPWAY_STAGE")))
 	server := mcp.NewServer(&mcp.Implementation{Name: "slipway"}, nil)
 	for tool, verb := range map[string]string{"finish_stage": "finish", "ask": "ask", "record_lesson": "lesson"} {
