@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	//go:embed tides
+	//go:embed all:tides
 	program embed.FS
 	//go:embed script.toml
 	script []byte
@@ -37,8 +37,10 @@ type Project struct {
 // Card is one that the script knows how to do.
 type Card struct {
 	Title, Body string
-	// Column is "ideas" or "queue".
+	// Column is "ideas", "brainstorm" or "queue".
 	Column string
+	// After holds the indexes in Cards of earlier cards that must merge first.
+	After []int
 }
 
 // Create makes the project under dir.
@@ -59,15 +61,18 @@ func Create(dir string) (Project, error) {
 
 func cards() []Card {
 	return []Card{
-		{"Show the next high tide", "`tides next 09:00` prints the first high water after that time.", "queue"},
-		{"Heights in feet", "`tides feet` prints the table in feet, to one decimal place.", "queue"},
-		{"Export as CSV", "`tides csv` prints the table for a spreadsheet.", "queue"},
-		{"Draw a tide chart", "`tides chart` draws a bar for each tide.", "queue"},
-		{"Safe launch times", "`tides launch 2.5` lists the tides that give at least that depth.", "queue"},
-		{"Show the tidal range", "`tides range` prints the difference between the highest and lowest water.", "ideas"},
-		{"Export as JSON", "`tides json` prints one object for each tide.", "ideas"},
-		{"Twelve-hour clock", "`tides ampm` prints the table with am and pm.", "ideas"},
-		{"Explain the table format", "Say how to write a table for another harbour.", "ideas"},
+		{Title: "Show the next high tide", Body: "`tides next 09:00` prints the first high water after that time.", Column: "queue"},
+		{Title: "Heights in feet", Body: "`tides feet` prints the table in feet, to one decimal place.", Column: "queue"},
+		{Title: "Safe launch times", Body: "`tides launch 2.5` lists the tides that give at least that depth.", Column: "queue"},
+		{Title: "Export as CSV", Body: "`tides csv` prints the table for a spreadsheet.", Column: "queue"},
+		{Title: "Link to the forecast", Body: "`tides forecast` prints the address of the harbour's forecast, which needs a key.", Column: "queue"},
+		{Title: "Show the tidal range", Body: "`tides range` prints the difference between the highest and lowest water.", Column: "queue"},
+		{Title: "Draw a tide chart", Body: "`tides chart` draws a bar for each tide.", Column: "queue"},
+		{Title: "First high tide of the day", Body: "`tides first` is short for `tides next 00:00`.", Column: "queue", After: []int{0}},
+		{Title: "Warn of very high tides", Body: "The quay floods now and then. Could the table say so?", Column: "brainstorm"},
+		{Title: "Export as JSON", Body: "`tides json` prints one object for each tide.", Column: "ideas"},
+		{Title: "Twelve-hour clock", Body: "`tides ampm` prints the table with am and pm.", Column: "ideas"},
+		{Title: "Explain the table format", Body: "Say how to write a table for another harbour.", Column: "ideas"},
 	}
 }
 
@@ -117,15 +122,21 @@ func git(dir string, args ...string) error {
 
 func createHome(home string) error {
 	var config struct {
-		Agent  string   `toml:"agent"`
-		Checks []string `toml:"checks"`
-		Agents struct {
+		Agent        string              `toml:"agent"`
+		Checks       []string            `toml:"checks"`
+		Workflow     string              `toml:"workflow"`
+		PlanApproval bool                `toml:"plan_approval"`
+		Backoff      string              `toml:"rate_limit_backoff"`
+		Skills       map[string][]string `toml:"skills"`
+		Agents       struct {
 			Scripted struct {
 				Script string `toml:"script"`
 			} `toml:"scripted"`
 		} `toml:"agents"`
 	}
 	config.Agent, config.Checks = "scripted", []string{check}
+	config.Workflow, config.PlanApproval, config.Backoff = "standard", true, "10s"
+	config.Skills = map[string][]string{"build": {"plain-sh"}}
 	config.Agents.Scripted.Script = filepath.Join(home, "script.toml")
 	text, err := toml.Marshal(config)
 	if err != nil {
