@@ -16,8 +16,12 @@ import (
 	"slipway/tui/paint"
 )
 
-// maxQuery, in characters, keeps a stray paste from stalling the match.
-const maxQuery = 100
+const (
+	// maxQuery, in characters, keeps a stray paste from stalling the match.
+	maxQuery = 100
+	// leastRows is the room that even a shorter list takes.
+	leastRows = 3
+)
 
 // List is a scrolling list with a filter. It draws only the rows in view.
 type List[T any] struct {
@@ -163,17 +167,23 @@ func (l *List[T]) travel(key string) bool {
 func match(items []Item, query string) []int {
 	query = strings.ToLower(strings.TrimSpace(query))
 	type hit struct{ index, rank, score int }
-	const firstWord, inLabel, loosely, inDetail = 0, 1, 2, 3
+	const firstWord, atStart, inLabel, loosely, inDetail = 0, 1, 2, 3, 4
 	var hits []hit
 	found := make([]bool, len(items))
 	for _, m := range fuzzy.FindFromNoSort(query, labels(items)) {
-		label, rank := strings.ToLower(m.Str), loosely
-		if word, _, _ := strings.Cut(label, " "); word == query || word == "#"+query {
-			rank = firstWord
-		} else if strings.Contains(label, query) {
-			rank = inLabel
+		label, h := strings.ToLower(m.Str), hit{index: m.Index}
+		switch word, _, _ := strings.Cut(label, " "); {
+		case word == query || word == "#"+query:
+			h.rank = firstWord
+		case strings.HasPrefix(label, query):
+			h.rank = atStart
+		case strings.Contains(label, query):
+			h.rank = inLabel
+		default:
+			// Only here does the score count: exact matches keep the list's own order.
+			h.rank, h.score = loosely, m.Score
 		}
-		hits, found[m.Index] = append(hits, hit{m.Index, rank, m.Score}), true
+		hits, found[m.Index] = append(hits, h), true
 	}
 	for i, item := range items {
 		if !found[i] && (query == "" || strings.Contains(strings.ToLower(item.Detail), query)) {
@@ -196,7 +206,6 @@ func (l labels) Len() int            { return len(l) }
 // Draw fills a box of at most the height: a line with the heading or the filter,
 // the rows, and under a rule what the caller has to say about the selection.
 func (l *List[T]) Draw(b *dialog.Box, height int, heading string, about []string) {
-	const leastRows = 3
 	if len(about) > 0 {
 		about = append([]string{look.Rule(b.Width)}, about[:min(len(about), max(height-leastRows-2, 0))]...)
 	}
@@ -241,13 +250,4 @@ func (l *List[T]) drawFilter(b *dialog.Box, heading string) {
 	}
 	b.Cursor = paint.Cursor{X: 2 + look.Width(query), Y: len(b.Lines), Visible: l.typing || l.Prompt != ""}
 	b.Lines = append(b.Lines, look.Spread(heading, look.Faint.On(count), b.Width))
-}
-
-// Exactly pads lines to a height, or cuts them and marks the cut, so that a box
-// keeps its size as the selection moves.
-func Exactly(lines []string, height, width int) []string {
-	if len(lines) > height && height > 0 {
-		lines[height-1] = look.Clip(lines[height-1], width-2) + look.Faint.On(" …")
-	}
-	return look.Fill(lines, height)
 }
