@@ -12,7 +12,7 @@ import (
 
 // carryOut does what the user decided in a dialog.
 func (m *model) carryOut(from dialog.Dialog, action dialog.Action) {
-	if action == nil {
+	if action == nil || m.carryOutForPage(from, action) {
 		return
 	}
 	editor, _ := from.(dialog.Editor)

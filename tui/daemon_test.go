@@ -28,6 +28,7 @@ type fakeDaemon struct {
 	patch   string
 	rows    []string
 	mouse   bool
+	kept    kept
 	// log has the commands, and reads the calls that change nothing.
 	log, reads []string
 	inputs     []api.Input
@@ -184,6 +185,7 @@ func (d *fakeDaemon) routes() *api.Server {
 		d.publish(func() { d.project.Untrusted = nil })
 		return api.None{}
 	})
+	d.pageRoutes(s)
 	return s
 }
 

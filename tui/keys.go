@@ -64,7 +64,7 @@ type binding struct {
 }
 
 func keyTable() []binding {
-	return slices.Concat(reviewKeys(), cardKeys(), movementKeys(), boardKeys())
+	return slices.Concat(reviewKeys(), cardKeys(), movementKeys(), pageKeys(), boardKeys())
 }
 
 func named(names string) []string { return strings.Fields(names) }

@@ -44,6 +44,7 @@ type model struct {
 	// input is what the user did, and the board has yet to act on.
 	input  []tea.Msg
 	popups popups
+	pages  pages
 	status status
 	outage outage
 	// deleted are the cards that undo can restore, the latest last.
@@ -145,6 +146,7 @@ func (m *model) settle() {
 		m.do(tea.Quit)
 	}
 	m.popUp()
+	m.followPages()
 	if m.attached == nil {
 		m.opened = m.opened && m.columns.Selected() != nil
 		m.panel.Follow(m.columns.Selected())

@@ -71,7 +71,7 @@ func (m *model) header() string {
 	if p.Running > 0 {
 		style = look.Active
 	}
-	right := style.On(fmt.Sprintf("%d/%d running", p.Running, p.MaxRunning))
+	right := m.newLessons() + style.On(fmt.Sprintf("%d/%d running", p.Running, p.MaxRunning))
 	switch attention := look.Attention + look.Bold; {
 	case p.NeedYou == 1:
 		right += "   " + attention.On("1 needs you")

@@ -1,6 +1,8 @@
 package dialog
 
 import (
+	"slices"
+
 	tea "charm.land/bubbletea/v2"
 
 	"slipway/tui/look"
@@ -20,7 +22,7 @@ type Box struct {
 // type. It is given the most room that the lines may take.
 type Drawn func(width, height int) Box
 
-func (d Drawn) view(width, height int) box {
+func (d Drawn) view(width, height int) box { //nolint:unused // the types that embed it are in other packages
 	b := d(width, height)
 	return box{title: b.Title, width: b.Width, lines: b.Lines, hints: b.Hints, cursor: b.Cursor}
 }
@@ -77,7 +79,7 @@ func (l *line) view(width, height int) box {
 	b.hints = []look.Hint{{Key: "enter", Does: "save"}, {Key: "ctrl+u", Does: "clear"}, {Key: "esc", Does: "cancel"}}
 	about, remarks := look.Faint.Wrap(l.about, b.width), l.remarks(b.width)
 	rows := min(look.Width(l.text.text())/(b.width-10)+2, height/2)
-	b.lines = append(about[:max(min(len(about), height-rows-len(remarks)-1), 0)], "")
+	b.lines = slices.Concat(about[:max(min(len(about), height-rows-len(remarks)-1), 0)], []string{""})
 	l.text.draw(&b, rows, true)
 	b.lines = append(b.lines, remarks...)
 	return b

@@ -1,0 +1,179 @@
+package tui
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"slipway/board"
+	"slipway/internal/api"
+	"slipway/tui/dialog"
+	"slipway/tui/lessons"
+	"slipway/tui/look"
+	"slipway/tui/palette"
+	"slipway/tui/settings"
+	"slipway/tui/trash"
+)
+
+// page is a dialog that lists something of the daemon's, and stays open while
+// the user changes it.
+type page interface {
+	dialog.Dialog
+	Say(look.Style, string)
+}
+
+// pages holds the page that is open, and what the user has been told of lessons.
+type pages struct {
+	open page
+	// load queues the call that fills the page. Loading is the last such call,
+	// and version that of the cards when it was queued.
+	load    func() *call
+	loading *call
+	version int
+	// told are the new lessons that the status line has shown.
+	told []board.Lesson
+}
+
+func pageKeys() []binding {
+	opens := func(key, help string, open func(*model)) binding {
+		return binding{keys: named(key), modes: onCard, label: key, topic: topicBoard, help: help,
+			run: func(m *model, _ *api.Card, _ int) { open(m) }}
+	}
+	return []binding{
+		opens(paletteKey, "command palette", (*model).openPalette),
+		opens(",", "settings", (*model).openSettings),
+		opens(lessonsKey, "lessons", (*model).openLessons),
+		opens("T", "trash", (*model).openTrash),
+	}
+}
+
+// openPage shows a page once it has its content.
+func (m *model) openPage(p page, load func() *call) {
+	m.pages.open, m.pages.load = p, load
+	m.loadPage(func() { m.dialogs.Push(p) }).refused = m.fail
+}
+
+func (m *model) loadPage(then func()) *call {
+	p := &m.pages
+	p.loading, p.version = p.load(), m.cards.Version
+	p.loading.afterwards, p.loading.refused = then, failsOn(p.open)
+	return p.loading
+}
+
+// failsOn shows errors on a page, which covers the status line.
+func failsOn(p page) func(error) { return func(err error) { p.Say(look.Bad, "✗ "+err.Error()) } }
+
+// followPages keeps the open page as fresh as the board, without holding up the keys.
+func (m *model) followPages() {
+	p := &m.pages
+	if p.open != nil && p.version != m.cards.Version && !slices.Contains(m.calls, p.loading) && slices.Contains(m.dialogs, dialog.Dialog(p.open)) {
+		m.loadPage(nil).long = true
+		m.sendNext()
+	}
+	m.announceLesson()
+}
+
+// alter queues a change that was made on the open page, or in a dialog over it.
+// Then runs when the page shows the result. A refusal keeps typed text.
+func alter[In, Out any](m *model, from dialog.Dialog, method api.Method[In, Out], in In, then func(Out)) {
+	p := m.pages.open
+	leave := func() {
+		if from != p {
+			m.dialogs.Remove(from)
+		}
+	}
+	ask(m, method, in, func(out Out) {
+		m.loadPage(func() { then(out) })
+		leave()
+	}).refused = func(err error) {
+		if editor, ok := from.(dialog.Editor); ok {
+			editor.Refused(err)
+			return
+		}
+		leave()
+		failsOn(p)(err)
+		// Part of it may have been done.
+		m.loadPage(nil)
+	}
+}
+
+// carryOutForPage reports whether an action was one of a page's.
+func (m *model) carryOutForPage(from dialog.Dialog, action dialog.Action) bool {
+	switch a := action.(type) {
+	case dialog.Open:
+		m.dialogs.Push(a.Dialog)
+		return true
+	case palette.Command:
+		m.dialogs.Remove(from)
+		a.Run()
+		return true
+	}
+	switch p := m.pages.open.(type) {
+	case *settings.Page:
+		return m.changeSettings(p, from, action)
+	case *lessons.Page:
+		return m.changeLessons(p, from, action)
+	case *trash.Page:
+		return m.changeTrash(p, from, action)
+	}
+	return false
+}
+
+func (m *model) openSettings() {
+	p := settings.New(m.cards.Project.Name)
+	// Each scope is needed to explain the other, so they arrive together.
+	both := func(ctx context.Context, client *api.Client) (func(), error) {
+		here, err := api.Config.Call(ctx, client, api.ConfigRequest{})
+		if err != nil {
+			return nil, err
+		}
+		everywhere, err := api.Config.Call(ctx, client, api.ConfigRequest{All: true})
+		return func() { p.Load(here, everywhere) }, err
+	}
+	m.openPage(p, func() *call {
+		c := &call{method: api.Config.Name, send: both}
+		m.calls = append(m.calls, c)
+		return c
+	})
+}
+
+func (m *model) changeSettings(p *settings.Page, from dialog.Dialog, action dialog.Action) bool {
+	switch a := action.(type) {
+	case settings.Set:
+		alter(m, from, api.SetConfig, a.Request, func(api.Setting) { p.Stored(a.Request) })
+	case settings.PickSkills:
+		ask(m, api.Skills, api.None{}, func(list api.SkillList) {
+			m.dialogs.Push(p.SkillPicker(a.Setting, list, func(set settings.Set) { m.changeSettings(p, p, set) }))
+		}).refused = failsOn(p)
+	default:
+		return false
+	}
+	return true
+}
+
+func (m *model) openTrash() {
+	p := trash.New()
+	m.openPage(p, func() *call { return ask(m, api.List, api.ListRequest{Trash: true}, p.Load) })
+}
+
+func (m *model) changeTrash(p *trash.Page, from dialog.Dialog, action dialog.Action) bool {
+	switch a := action.(type) {
+	case trash.Restore:
+		alter(m, from, api.Restore, api.CardRef{Card: a.Card}, func(c api.Card) {
+			m.forgetDeleted(c.ID)
+			m.cards.Adopt(c)
+			m.columns.Select(c.ID)
+			p.Say(look.Good, fmt.Sprintf("✓ Restored #%d to %s.", c.ID, c.Column.Title()))
+		})
+	case trash.Empty:
+		alter(m, from, api.EmptyTrash, a.Cards, func(gone []api.Card) {
+			for _, c := range gone {
+				m.forgetDeleted(c.ID)
+			}
+			p.Say(look.Good, "✓ Destroyed "+look.Count(len(gone), "card")+".")
+		})
+	default:
+		return false
+	}
+	return true
+}
