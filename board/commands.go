@@ -101,7 +101,7 @@ func (d *decision) add(e Add) *Card {
 		Choices: e.Choices,
 	}
 	d.cards = append(d.cards, c)
-	d.edited[c.ID] = true
+	d.touch(c.ID)
 	d.put(c, e.Column, Place{})
 	if e.Body != "" {
 		d.write(c, Body, e.Body)
@@ -168,6 +168,7 @@ func (e Purge) apply(d *decision) error {
 	case c.Workspace.HasBranch() || len(c.Runs) > 0:
 		return fmt.Errorf("#%d stays in the trash, because its worktree has not been cleared: %s", c.ID, cmp.Or(c.Note, "try again in a moment"))
 	}
+	d.touch(c.ID)
 	d.cards[c.ID] = nil
 	d.change.Purged = append(d.change.Purged, c.ID)
 	return nil

@@ -29,7 +29,7 @@ type Refusals struct {
 // Refusals returns the limits that are in force.
 func (s State) Refusals(now time.Time) Refusals {
 	var r Refusals
-	for c := range s.All() {
+	for c := range s.Active() {
 		switch limit := c.Limit; {
 		case limit.Until.After(now) && limit.Until.After(r.Until[limit.Agent]):
 			put(&r.Until, limit.Agent, limit.Until)
@@ -69,7 +69,7 @@ func (d *decision) limited(c *Card, run *Run, text string, resetAt time.Time) {
 // liftLimits is for when a person sends a card on. They have seen to the login,
 // or, with all, want to try in spite of a rate limit.
 func (d *decision) liftLimits(all bool) {
-	for c := range d.All() {
+	for c := range d.Active() {
 		if (c.Limit.Agent != "" && (all || c.Limit.Until.IsZero())) || (all && c.runOf(JobWait) != nil) {
 			c = d.edit(c)
 			c.Limit = Limit{}

@@ -30,14 +30,15 @@ func (d *decision) put(c *Card, column Column, place Place) {
 		}
 		return
 	}
-	var first, last int64
-	for other := range d.All() {
-		first, last = min(first, other.Position), max(last, other.Position)
-	}
-	c.Position = last + positionGap
 	if place.Top {
-		c.Position = first - positionGap
+		d.position(c, d.first-positionGap)
+	} else {
+		d.position(c, d.last+positionGap)
 	}
+}
+
+func (d *decision) position(c *Card, position int64) {
+	c.Position, d.first, d.last = position, min(d.first, position), max(d.last, position)
 }
 
 func (d *decision) putAbove(c, below *Card) {
@@ -48,11 +49,11 @@ func (d *decision) putAbove(c, below *Card) {
 		}
 	}
 	if room := below.Position - before; room > 1 {
-		c.Position = before + room/2
+		d.position(c, before+room/2)
 		return
 	}
-	order := d.ordered(func(other *Card) bool { return other.ID != c.ID })
+	order := ordered(d.All(), func(other *Card) bool { return other.ID != c.ID })
 	for i, other := range slices.Insert(order, slices.Index(order, below), c) {
-		d.edit(other).Position = int64(i) * positionGap
+		d.position(d.edit(other), int64(i)*positionGap)
 	}
 }

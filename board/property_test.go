@@ -3,6 +3,7 @@ package board
 import (
 	"encoding/json"
 	"flag"
+	"maps"
 	"slices"
 	"testing"
 	"time"
@@ -59,6 +60,13 @@ func step(t *rapid.T, b *table) {
 		if fault := faultOf(b, c, was, event); fault != "" {
 			t.Fatalf("after %#v, #%d %s: %+v\n%s", event, c.ID, fault, c, history(b, c.ID))
 		}
+	}
+	var cards []Card
+	for c := range b.state.All() {
+		cards = append(cards, *c)
+	}
+	if fresh := NewState(cards, len(cards)); !slices.Equal(fresh.active, b.state.active) || !maps.Equal(fresh.Counts(), b.state.Counts()) {
+		t.Fatalf("after %#v the state's indexes are wrong", event)
 	}
 	if b.state.Running(b.now) < b.policy.MaxRunning && len(b.state.Column(Queue)) > 0 && b.state.Refusals(b.now).Until == nil {
 		t.Fatalf("after %#v a slot is free and a card is queued", event)

@@ -25,7 +25,7 @@ const (
 
 // settle brings every card's runs in line with its place, and fills free slots.
 func (d *decision) settle() {
-	for c := range d.All() {
+	for c := range d.Active() {
 		d.tend(c)
 	}
 	if d.policy.Hold {
@@ -80,7 +80,7 @@ func (d *decision) tend(c *Card) {
 // Running counts the cards that take a slot.
 func (s State) Running(now time.Time) int {
 	running := 0
-	for c := range s.All() {
+	for c := range s.Active() {
 		if c.takesSlot(now) {
 			running++
 		}
@@ -136,7 +136,7 @@ func (s State) NextTick(policy Policy, now time.Time) time.Time {
 		}
 	}
 	refusals := s.Refusals(now)
-	for c := range s.All() {
+	for c := range s.Active() {
 		if c.Column == Queue {
 			if until := policy.QueuedUntil(c, refusals); until.After(now) {
 				consider(until)
@@ -156,7 +156,7 @@ func (s State) NextTick(policy Policy, now time.Time) time.Time {
 type Tick struct{}
 
 func (Tick) apply(d *decision) error {
-	for c := range d.All() {
+	for c := range d.Active() {
 		for _, run := range c.Runs {
 			if deadline := run.deadline(d.policy); !deadline.IsZero() && !d.now.Before(deadline) {
 				d.timeOut(RunRef{c.ID, run.ID})
@@ -186,7 +186,7 @@ func (d *decision) timeOut(ref RunRef) {
 type Recovered struct{}
 
 func (Recovered) apply(d *decision) error {
-	for c := range d.All() {
+	for c := range d.Active() {
 		if len(c.Runs) == 0 {
 			continue
 		}

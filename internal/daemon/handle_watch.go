@@ -28,7 +28,7 @@ func watch(ctx context.Context, req request, size api.Size, peer api.Peer[api.Up
 		// The user may have moved the base since the last look.
 		p.survey.touch(0, surveyDelay)
 	}
-	w := &watcher{project: p, peer: peer, seen: map[int]seenCard{}}
+	w := &watcher{project: p, peer: peer}
 	s := p.now()
 	var top []*board.Card
 	for _, column := range board.Columns() {
@@ -37,8 +37,7 @@ func watch(ctx context.Context, req request, size api.Size, peer api.Peer[api.Up
 	if err := w.send(s, top, nil); err != nil {
 		return err
 	}
-	for {
-		s = p.now()
+	for ; ; s = p.now() {
 		changed := s.changed
 		if err := w.catchUp(s); err != nil {
 			return err
@@ -58,45 +57,38 @@ func watch(ctx context.Context, req request, size api.Size, peer api.Peer[api.Up
 type watcher struct {
 	project *project
 	peer    api.Peer[api.Update, api.Size]
-	header  api.Project
-	seen    map[int]seenCard
+	// header, state and extras are what the client has been sent.
+	header api.Project
+	state  board.State
+	extras map[int]extras
 }
 
-// seenCard is all that a card's view depends on.
-type seenCard struct {
-	revision, live int64
-	until          time.Time
-	awaited        int
-}
-
-func see(s *snapshot, c *board.Card) seenCard {
-	return seenCard{c.Revision, s.live[c.ID].changes, s.until(c), len(s.Awaited(c))}
+// extras is what an active card's view depends on, besides the card.
+type extras struct {
+	live    int64
+	until   time.Time
+	awaited int
 }
 
 func (w *watcher) catchUp(s *snapshot) error {
+	ids, now := s.ChangedSince(w.state), map[int]extras{}
+	for c := range s.Active() {
+		now[c.ID] = extras{s.live[c.ID].changes, s.until(c), len(s.Awaited(c))}
+		if now[c.ID] != w.extras[c.ID] {
+			ids = append(ids, c.ID)
+		}
+	}
+	slices.Sort(ids)
 	var changed []*board.Card
-	onBoard := 0
-	for c := range s.All() {
-		if c.Trashed {
-			continue
-		}
-		seen, known := w.seen[c.ID]
-		if known {
-			onBoard++
-		}
-		if !known || seen != see(s, c) {
-			changed = append(changed, c)
-		}
-	}
 	var removed []int
-	if onBoard < len(w.seen) {
-		for id := range w.seen {
-			if c, err := s.Card(id); err != nil || c.Trashed {
-				removed = append(removed, id)
-				delete(w.seen, id)
-			}
+	for _, id := range slices.Compact(ids) {
+		if c, err := s.Card(id); err == nil && !c.Trashed {
+			changed = append(changed, c)
+		} else {
+			removed = append(removed, id)
 		}
 	}
+	w.state, w.extras = s.State, now
 	if len(changed) == 0 {
 		return w.send(s, nil, removed)
 	}
@@ -115,8 +107,5 @@ func (w *watcher) send(s *snapshot, cards []*board.Card, removed []int) error {
 		return nil
 	}
 	w.header = header
-	for _, c := range cards {
-		w.seen[c.ID] = see(s, c)
-	}
 	return w.peer.Send(api.Update{Project: header, Cards: w.project.views(s, cards), Removed: removed})
 }

@@ -137,7 +137,7 @@ func inBoth(a, b []string) []string {
 func (s *survey) refresh(ctx context.Context, except int) []*board.Card {
 	var open, due []*board.Card
 	s.mu.Lock()
-	for c := range s.project.now().All() {
+	for c := range s.project.now().Active() {
 		if !isOpen(c) || c.ID == except {
 			continue
 		}

@@ -108,7 +108,7 @@ func (p *project) header(s *snapshot) api.Project {
 	header := api.Project{
 		Name: plain.Line(filepath.Base(p.repo().Root)), Root: plain.Visible(p.repo().Root), Base: plain.Line(set.base),
 		Agent: plain.Line(agent), Scripted: set.Agents[agent].Script != "",
-		Running: s.Running(time.Now()), MaxRunning: set.MaxRunning, Counts: map[board.Column]int{},
+		Running: s.Running(time.Now()), MaxRunning: set.MaxRunning, Counts: s.Counts(),
 		Untrusted: set.untrusted, Problem: set.problem(), DetachKeys: set.DetachKeys,
 		Notify: set.Notify, Workflows: slices.Sorted(maps.Keys(p.workflows)), Agents: set.agentNames(),
 		NewLessons: s.lessonsWhere(func(l board.Lesson) bool { return l.New }),
@@ -118,13 +118,7 @@ func (p *project) header(s *snapshot) api.Project {
 			header.Problem = cmp.Or(header.Problem, loginError(c).Error())
 		}
 	}
-	for _, column := range board.Columns() {
-		header.Counts[column] = 0
-	}
-	for c := range s.All() {
-		if !c.Trashed {
-			header.Counts[c.Column]++
-		}
+	for c := range s.Active() {
 		if c.NeedsPerson() {
 			header.NeedYou++
 		}

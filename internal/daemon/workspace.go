@@ -88,7 +88,7 @@ func (ps *ports) of(c *board.Card) (int, error) {
 	}
 	taken := map[int]bool{}
 	for _, p := range ps.projects.all() {
-		for c := range p.now().All() {
+		for c := range p.now().Active() {
 			taken[c.Workspace.Port] = true
 		}
 	}
