@@ -168,6 +168,15 @@ func (t Tree) register(ctx context.Context, reason string, start ...string) (str
 	return gitDirOf(t.Path), nil
 }
 
+// lockAs changes the reason for which a worktree is locked, in one step.
+func (t Tree) lockAs(gitDir, reason string) error {
+	draft := filepath.Join(gitDir, "locked.new")
+	if err := os.WriteFile(draft, []byte(reason+t.Path+"\n"), 0o666); err != nil {
+		return err
+	}
+	return os.Rename(draft, filepath.Join(gitDir, "locked"))
+}
+
 func markWhole(gitDir string) error { return os.Remove(filepath.Join(gitDir, "locked")) }
 
 // operationFiles hold the state of an unfinished merge, rebase or the like in a git folder.

@@ -18,6 +18,7 @@ type Tree struct {
 	Base    string   // a local branch
 	Private []string // copied files such as .env: never committed, never in a git object
 	Litter  Litter
+	Spare   string // where Create may find a spare to use
 }
 
 func (t Tree) git() git { return newGit(t.Path, t.Repo.Env) }
@@ -48,10 +49,16 @@ func (t Tree) Create(ctx context.Context) error {
 			start = []string{t.Branch}
 		}
 		var err error
-		if gitDir, err = t.register(ctx, making, start...); err != nil {
-			return err
+		if gitDir, err = t.takeSpare(ctx); err == nil && gitDir == "" {
+			gitDir, err = t.register(ctx, making, start...)
 		}
-		if err := t.checkOut(ctx, "HEAD"); err != nil {
+		if err == nil {
+			err = t.checkOut(ctx, "HEAD")
+		}
+		if err == nil {
+			err = t.lockAs(gitDir, making)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -188,7 +195,8 @@ func isFolder(path string) bool { return strings.HasSuffix(path, "/") }
 // Verify returns ErrNoBranch or ErrNoWorktree if either is gone or not yet
 // whole; Create mends both.
 func (t Tree) Verify(ctx context.Context) error {
-	if t.Branch != "" {
+	// A loose ref saves a process; git knows of the others.
+	if t.Branch != "" && readLine(t.Repo.CommonDir, heads+t.Branch) == "" {
 		if _, err := t.Repo.Tip(ctx, t.Branch); err != nil {
 			return err
 		}

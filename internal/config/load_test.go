@@ -52,7 +52,7 @@ func shows(t *testing.T, loaded Loaded, key, value, origin string) {
 
 func TestDefaults(t *testing.T) {
 	want := Settings{
-		Workflow: "standard", MaxRunning: 3, Merge: "squash", Checks: []string{}, Setup: []string{}, Copy: []string{},
+		Workflow: "standard", SpareWorktree: true, MaxRunning: 3, Merge: "squash", Checks: []string{}, Setup: []string{}, Copy: []string{},
 		CheckTimeout: 10 * time.Minute, SetupTimeout: 10 * time.Minute, IdleTimeout: 10 * time.Minute, CheckRounds: 3,
 		DetachKeys: []string{"ctrl+]", "ctrl+q"}, Agents: map[string]Agent{},
 		Plan: "auto", Notify: "bell", RateLimitBackoff: time.Minute, Allow: []string{},

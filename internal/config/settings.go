@@ -34,7 +34,8 @@ type Settings struct {
 	Checks, Setup              []string
 	CheckTimeout, SetupTimeout time.Duration
 	// CheckRounds is how often a failure goes back to the agent.
-	CheckRounds int
+	CheckRounds   int
+	SpareWorktree bool
 	// Copy names ignored files to copy into worktrees.
 	Copy []string
 	// IdleTimeout is how long a waiting card's agent is kept.
@@ -112,6 +113,8 @@ func (s *Settings) keys() []key {
 			help: "The time limit for set-up"},
 		{name: "check_rounds", builtIn: int64(3), set: into(&s.CheckRounds, count(0)),
 			help: "How often a failure goes back to the agent"},
+		{name: "spare_worktree", builtIn: true, set: into(&s.SpareWorktree, boolean), choices: []string{"false", "true"},
+			help: "Keep one checkout ready, so that cards start at once"},
 		{name: "copy", builtIn: []any{}, set: into(&s.Copy, projectPaths), commas: true,
 			help: "Git-ignored files to copy into each worktree"},
 		{name: allowKey, builtIn: []any{}, set: into(&s.Allow, permissionRules), runs: true,

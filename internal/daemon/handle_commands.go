@@ -91,6 +91,7 @@ func create(ctx context.Context, req request, in api.CreateRequest) (api.Card, e
 	if err := req.checkSkills(ctx, in.Choices.Skills); err != nil {
 		return api.Card{}, err
 	}
+	defer req.keepSpare()
 	return req.command(ctx, 0, add)
 }
 

@@ -1,11 +1,14 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"golang.org/x/sync/errgroup"
 
 	"slipway/board"
 	"slipway/internal/api"
@@ -19,6 +22,8 @@ func setUp(r *run) error {
 		return err
 	}
 	tree := r.tree()
+	tree.Spare = r.project.sparePath()
+	defer r.project.keepSpare()
 	if err := tree.Create(r.ctx); err != nil {
 		return err
 	}
@@ -67,10 +72,13 @@ func place(r *run) error {
 		if w.Merges > 0 {
 			title = fmt.Sprintf("v%d %s", w.Merges+1, title)
 		}
-		if placed.Base, err = r.project.existingBase(r.ctx); err != nil {
+		var both errgroup.Group
+		both.Go(func() (err error) {
+			placed.Base, err = r.project.existingBase(r.ctx)
 			return err
-		}
-		if placed.Branch, err = r.project.git(r.ctx).NewBranchName(r.ctx, c.ID, title); err != nil {
+		})
+		placed.Branch, err = r.project.git(r.ctx).NewBranchName(r.ctx, c.ID, title)
+		if err := cmp.Or(both.Wait(), err); err != nil {
 			return err
 		}
 	}

@@ -28,6 +28,8 @@ type project struct {
 	secrets secrets
 	// landing holds a token while a card lands.
 	landing chan struct{}
+	// sparing says that a spare worktree is about to be made.
+	sparing atomic.Bool
 
 	// loading keeps an older reading of the settings from replacing a newer one.
 	loading sync.Mutex

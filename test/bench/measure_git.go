@@ -76,8 +76,8 @@ func startTimes(b *bench, files, n int) (ours, git samples) {
 		t.await(title(card))
 		t.press("hG")
 		t.until(title(card)+" selected", selected(card))
-		// Cards do not start back to back: leave the time of a checkout between them.
-		t.rest(100*time.Millisecond + time.Duration(git.p50())*time.Millisecond)
+		// Cards do not start back to back: leave the time to make the next spare.
+		t.rest(1500*time.Millisecond + 2*time.Duration(git.p50())*time.Millisecond)
 		running := fmt.Sprintf("agent %d runs", card)
 		took := t.timeKey("4", running, showing(running))
 		p.Read(p.Show(card).Worktree, sourcePath(files-1))
