@@ -2,10 +2,10 @@ package tui
 
 import (
 	"fmt"
-	"slices"
 
 	"slipway/board"
 	"slipway/internal/api"
+	"slipway/tui/cards"
 	"slipway/tui/dialog"
 	"slipway/tui/panel"
 )
@@ -22,7 +22,16 @@ func (m *model) carryOut(from dialog.Dialog, action dialog.Action) {
 		change(m, api.Create, api.CreateRequest(a), func(c api.Card) { m.created(editor, c) }).refused = editor.Refused
 		return
 	case dialog.Edit:
-		change(m, api.Edit, api.EditRequest(a), closeEditor).refused = editor.Refused
+		m.saveEdit(a.Request, a.Was, func() { m.dialogs.Remove(editor) }).refused = editor.Refused
+		return
+	case dialog.PickSkills:
+		m.pickSkills(editor, a)
+		return
+	case dialog.PickCards:
+		m.pickCards(a)
+		return
+	case dialog.Decide:
+		change(m, api.Decide, api.DecideRequest(a), closeEditor).refused = editor.Refused
 		return
 	case dialog.Revise:
 		change(m, api.Revise, api.TextRequest(a), closeEditor).refused = editor.Refused
@@ -30,6 +39,10 @@ func (m *model) carryOut(from dialog.Dialog, action dialog.Action) {
 	case dialog.Answer:
 		change(m, api.Answer, api.TextRequest(a), closeEditor).refused = editor.Refused
 		return
+	case dialog.Approve:
+		m.sendApproval(api.ApproveRequest(a), "Approved #%d.")
+	case dialog.Undo:
+		m.decideUndo(a)
 	case dialog.Move:
 		m.move(api.MoveRequest(a))
 	case dialog.Merge:
@@ -53,41 +66,48 @@ func (m *model) created(editor dialog.Editor, c api.Card) {
 	}
 }
 
-func (m *model) edit(c *api.Card) {
-	ask(m, api.Show, api.CardRef{Card: c.ID}, func(d api.Detail) {
-		if form, err := dialog.EditCard(d); err != nil {
-			m.fail(err)
-		} else {
-			m.dialogs.Push(form)
+// move sends a card somewhere, and lets undo take it back.
+func (m *model) move(move api.MoveRequest) {
+	before := m.cards.Get(move.Card)
+	if before == nil {
+		return
+	}
+	back := m.placeOf(before)
+	m.sendMove(move, func(c api.Card) {
+		m.remember(shifted{back, move.Column, c.Merged})
+		if cards.SpecWaits(before) && move.Column == board.Ideas {
+			m.leaveDocument()
+			m.say(fmt.Sprintf("Saved #%d for later, with its spec.", c.ID))
 		}
 	})
 }
 
-func (m *model) move(move api.MoveRequest) {
+func (m *model) sendMove(move api.MoveRequest, then func(api.Card)) {
 	before := m.cards.Get(move.Card)
-	change(m, api.Move, move, func(api.Card) {
-		switch {
-		case before == nil || before.Column == move.Column:
-		case move.Column == board.Brainstorm:
-			m.say(fmt.Sprintf("#%d is parked. Brainstorm starts no agent for now.", move.Card))
-		case move.Column == board.Queue || move.Column == board.InProgress:
+	change(m, api.Move, move, func(c api.Card) {
+		if before.Column != move.Column && startsAgent(move.Column) {
 			m.popups.trust.declined = nil
 		}
+		then(c)
 	}).refused = func(err error) {
 		switch c, code := m.cards.Get(move.Card), api.CodeOf(err); {
 		case c != nil && code == api.CodeNeedsChanges:
-			m.dialogs.Push(dialog.Reply(c))
+			m.reply(c)
 		case c != nil && code == api.CodeUnmerged:
-			m.interject(dialog.MergeOrKeep(c, m.cards.Project.Base, move, err))
+			ask(m, api.Show, api.CardRef{Card: c.ID}, func(d api.Detail) { m.interject(dialog.MergeOrKeep(&d, m.cards.Project.Base, move, err)) })
 		default:
 			m.fail(err)
 		}
 	}
 }
 
+func startsAgent(column board.Column) bool {
+	return column == board.Brainstorm || column == board.Queue || column == board.InProgress
+}
+
 // reorder moves a card one place down its column, or with -1 up.
 func (m *model) reorder(c *api.Card, step int) {
-	list, row := m.cards.In(c.Column), m.cards.Row(c)+step
+	list, row := m.cards.Shown(c.Column), m.cards.ShownRow(c)+step
 	if row < 0 || row >= len(list) {
 		return
 	}
@@ -102,6 +122,10 @@ func (m *model) drop() {
 	if move, moved := m.columns.Drop(); moved {
 		m.move(move)
 	}
+}
+
+func (m *model) askMerge(c *api.Card) {
+	ask(m, api.Show, api.CardRef{Card: c.ID}, func(d api.Detail) { m.dialogs.Push(dialog.ConfirmMerge(&d, m.cards.Project.Base)) })
 }
 
 func (m *model) stopAndMerge(id int) {
@@ -130,7 +154,7 @@ func (m *model) remove(request api.RemoveRequest) {
 		return
 	}
 	m.forgetDeleted(id)
-	m.deleted = append(m.deleted, id)
+	m.remember(deleted{id, card.Column})
 	c := change(m, api.Remove, request, nil)
 	m.say(fmt.Sprintf("Deleting #%d…", id))
 	// Without a branch there is nothing for git to do, and the next key can wait
@@ -145,21 +169,6 @@ func (m *model) remove(request api.RemoveRequest) {
 		} else {
 			m.fail(err)
 		}
-	}
-}
-
-func (m *model) forgetDeleted(id int) {
-	m.deleted = slices.DeleteFunc(m.deleted, func(other int) bool { return other == id })
-}
-
-func (m *model) undo() {
-	id := m.deleted[len(m.deleted)-1]
-	m.forgetDeleted(id)
-	c := change(m, api.Restore, api.CardRef{Card: id}, nil)
-	c.taken = func() bool { return m.cards.Get(id) != nil }
-	c.afterwards = func() {
-		m.columns.Select(id)
-		m.say(fmt.Sprintf("Restored #%d.", id))
 	}
 }
 

@@ -21,6 +21,7 @@ const (
 	browsing mode = 1 << iota
 	carrying
 	reading
+	filtering
 
 	onCard = browsing | reading
 	always = browsing | carrying | reading
@@ -30,6 +31,8 @@ func (m *model) mode() mode {
 	switch {
 	case m.columns.Carrying():
 		return carrying
+	case m.filtering:
+		return filtering
 	case m.opened:
 		return reading
 	}
@@ -72,23 +75,21 @@ func named(names string) []string { return strings.Fields(names) }
 // step is -1 for the even keys of a binding, and 1 for the odd ones.
 func step(key int) int { return key%2*2 - 1 }
 
-func asks(_ *model, c *api.Card) bool     { return c.Waiting == board.ReasonQuestion }
-func inReview(m *model, c *api.Card) bool { return c.Waiting != "" && !asks(m, c) }
-func unstarted(_ *model, c *api.Card) bool {
-	return c.Column == board.Ideas || c.Column == board.Brainstorm
+// inReview reports whether a card waits with work to judge.
+func inReview(_ *model, c *api.Card) bool {
+	return c.Column == board.HumanReview && c.Waiting != board.ReasonPlan && !cards.Asks(c)
 }
 
+func unstarted(_ *model, c *api.Card) bool { return c.Column == board.Ideas }
+
 func reviewKeys() []binding {
-	reply := func(m *model, c *api.Card, _ int) { m.dialogs.Push(dialog.Reply(c)) }
-	return []binding{
+	return slices.Concat([]binding{
 		{keys: named("t"), modes: onCard, label: "t", topic: topicBoard, help: "trust its commands", hint: "trust",
 			whyNot: whyNotTrust, run: func(m *model, _ *api.Card, _ int) { m.askTrust() }},
 		{keys: named("m"), modes: onCard, label: "m", topic: topicAgents, help: "merge", hint: "merge", suits: inReview,
 			needsCard: true, whyNot: whyNotMerge,
-			run: func(m *model, c *api.Card, _ int) { m.dialogs.Push(dialog.ConfirmMerge(c, m.cards.Project.Base)) }},
-		{keys: named("r"), modes: onCard, label: "r", topic: topicAgents, help: "request changes, or answer", hint: "request changes", suits: inReview,
-			needsCard: true, whyNot: whyNotReply, run: reply},
-		{modes: onCard, label: "r", hint: "answer", suits: asks, needsCard: true},
+			run: func(m *model, c *api.Card, _ int) { m.askMerge(c) }},
+	}, replyKeys(), []binding{
 		{keys: named("d"), modes: onCard, label: "d", topic: topicAgents, help: "read the diff", hint: "diff",
 			suits:     func(m *model, c *api.Card) bool { return inReview(m, c) && !m.opened },
 			needsCard: true, run: func(m *model, _ *api.Card, _ int) { m.openPanel(panel.Diff) }},
@@ -97,6 +98,7 @@ func reviewKeys() []binding {
 		{keys: named("A"), modes: onCard, label: "A", topic: topicAgents, help: "attach full screen",
 			needsCard: true, whyNot: whyNotAttach, run: func(m *model, c *api.Card, _ int) { m.attach(c, true) }},
 		{keys: named("esc"), modes: reading, label: "esc", hint: "close", run: func(m *model, _ *api.Card, _ int) { m.closePanel() }},
+		{modes: browsing, label: "esc", hint: "show all", suits: func(m *model, _ *api.Card) bool { return m.cards.Filter() != "" }},
 		{keys: named("tab"), modes: onCard, label: "tab", topic: topicAround, help: "next that needs you", hint: "next for you",
 			suits:  func(m *model, c *api.Card) bool { return m.cards.Project.NeedYou > 1 || c == nil || !c.NeedsPerson() },
 			whyNot: whyNotNext, run: func(m *model, c *api.Card, _ int) {
@@ -104,18 +106,20 @@ func reviewKeys() []binding {
 					m.columns.Select(next.ID)
 				}
 			}},
-	}
+	})
 }
 
 func cardKeys() []binding {
 	return []binding{
 		{modes: browsing, label: "3", hint: "queue", suits: unstarted, needsCard: true},
+		{modes: browsing, label: "2", hint: "brainstorm", suits: unstarted, needsCard: true},
 		{keys: named("n"), modes: onCard, label: "n", topic: topicCards, help: "note ideas quickly", hint: "new idea",
 			suits: func(m *model, _ *api.Card) bool { return !m.opened }, run: func(m *model, _ *api.Card, _ int) { m.capture() }},
-		{keys: named("N"), modes: onCard, label: "N", topic: topicCards, help: "new card, with a body", hint: "new card with a body",
+		{keys: named("N"), modes: onCard, label: "N", topic: topicCards, help: "new card, in full", hint: "new card in full",
 			suits: func(_ *model, c *api.Card) bool { return c == nil },
-			run:   func(m *model, _ *api.Card, _ int) { m.dialogs.Push(dialog.NewCard()) }},
-		{keys: named("e"), modes: onCard, label: "e", topic: topicCards, help: "edit", hint: "edit", suits: unstarted,
+			run:   func(m *model, _ *api.Card, _ int) { m.dialogs.Push(dialog.NewCard(m.cards.Project)) }},
+		{keys: named("e"), modes: onCard, label: "e", topic: topicCards, help: "edit", hint: "edit",
+			suits:     func(m *model, c *api.Card) bool { return unstarted(m, c) && m.editable(c) == panel.Auto },
 			needsCard: true, run: func(m *model, c *api.Card, _ int) { m.edit(c) }},
 		{keys: named("space"), modes: browsing, label: "space", topic: topicCards, help: "pick up, carry and drop", hint: "move",
 			needsCard: true, run: func(m *model, _ *api.Card, _ int) { m.columns.PickUp() }},
@@ -133,7 +137,7 @@ func cardKeys() []binding {
 			needsCard: true, run: func(m *model, c *api.Card, key int) { m.reorder(c, step(key)) }},
 		{keys: named("x"), modes: onCard, label: "x", topic: topicCards, help: "delete", needsCard: true, whyNot: whyNotDelete,
 			run: func(m *model, c *api.Card, _ int) { m.remove(api.RemoveRequest{Card: c.ID}) }},
-		{keys: named("u"), modes: onCard, label: "u", topic: topicCards, help: "undo the last delete", whyNot: whyNotUndo,
+		{keys: named("u"), modes: onCard, label: "u", topic: topicCards, help: "undo a delete, move, edit", whyNot: whyNotUndo,
 			run: func(m *model, _ *api.Card, _ int) { m.undo() }},
 	}
 }
@@ -148,10 +152,10 @@ func movementKeys() []binding {
 		}
 	}
 	return []binding{
-		{keys: named("up down k j"), modes: always, label: "↑↓ j k", topic: topicAround, help: "select, or scroll",
+		{keys: named("up down k j"), modes: always | filtering, label: "↑↓ j k", topic: topicAround, help: "select, or scroll",
 			run: func(m *model, _ *api.Card, key int) { down(m, step(key)) }},
 		{modes: reading, label: "↑↓", hint: "scroll"},
-		{keys: named("left right h l"), modes: browsing | carrying, label: "←→ h l", topic: topicAround, help: "select a column",
+		{keys: named("left right h l"), modes: browsing | carrying | filtering, label: "←→ h l", topic: topicAround, help: "select a column",
 			run: func(m *model, _ *api.Card, key int) { m.columns.Across(step(key)) }},
 		{keys: named("left right h l"), modes: reading, label: "←→", hint: "sideways",
 			suits: func(m *model, _ *api.Card) bool { return m.panel.Tab() == panel.Diff },
@@ -173,7 +177,17 @@ func movementKeys() []binding {
 		{keys: named("[ ]"), modes: onCard, label: "[ ]", topic: topicAround, help: "the panel's tabs", hint: "tabs",
 			needsCard: true, run: func(m *model, _ *api.Card, key int) { m.panel.Turn(step(key)) }},
 		{keys: named("esc"), modes: browsing, label: "esc", topic: topicAround, help: "close, or put back",
-			run: func(m *model, _ *api.Card, _ int) { m.panel.Picked = panel.Auto }},
+			run: func(m *model, _ *api.Card, _ int) {
+				if m.panel.Picked = panel.Auto; m.cards.Filter() != "" {
+					m.clearFilter()
+				}
+			}},
+		{keys: named("v"), modes: browsing, label: "v", topic: topicAround, help: "list, or columns",
+			run: func(m *model, _ *api.Card, _ int) { m.columns.SwitchView() }},
+		{keys: named("/"), modes: onCard, label: "/", topic: topicAround, help: "filter", hint: "filter",
+			suits: func(m *model, _ *api.Card) bool { return !m.opened }, run: func(m *model, _ *api.Card, _ int) { m.startFilter() }},
+		{keys: named("enter tab"), modes: filtering, label: "enter", hint: "keep the filter", run: func(m *model, _ *api.Card, _ int) { m.filtering = false }},
+		{keys: named("esc ctrl+c"), modes: filtering, label: "esc", hint: "clear it", run: func(m *model, _ *api.Card, _ int) { m.clearFilter() }},
 	}
 }
 
@@ -210,14 +224,14 @@ func whyNotMerge(_ *model, c *api.Card) string {
 		return fmt.Sprintf("#%d is already merging.", c.ID)
 	case c.Column == board.InProgress:
 		return fmt.Sprintf("#%d is still being worked on. Wait for it, or press 5 to stop it.", c.ID)
-	case c.Branch == "":
+	case c.Branch == "", c.Files == 0 && (c.Column == board.Brainstorm || c.Waiting == board.ReasonPlan):
 		return fmt.Sprintf("#%d has no work to merge yet.", c.ID)
 	}
 	return ""
 }
 
-func whyNotReply(m *model, c *api.Card) string {
-	if !cards.Begun(c) && !asks(m, c) {
+func whyNotReply(_ *model, c *api.Card) string {
+	if !cards.Begun(c) && !cards.Asks(c) && c.Column != board.Brainstorm {
 		return fmt.Sprintf("#%d has not started, so there is nothing to change yet. Press e to edit it.", c.ID)
 	}
 	return ""
@@ -225,7 +239,7 @@ func whyNotReply(m *model, c *api.Card) string {
 
 func whyNotAttach(_ *model, c *api.Card) string {
 	switch {
-	case c.Attachable || c.Column == board.InProgress && !cards.Merging(c):
+	case c.Attachable || cards.Interviewing(c) || c.Column == board.InProgress && !cards.Merging(c):
 		return ""
 	case !cards.Begun(c):
 		return fmt.Sprintf("#%d has no agent yet. Press 4 to start it now.", c.ID)
@@ -241,15 +255,15 @@ func whyNotNext(m *model, _ *api.Card) string {
 }
 
 func whyNotDelete(m *model, c *api.Card) string {
-	if len(m.calls) > 0 && slices.Contains(m.deleted, c.ID) {
+	if len(m.calls) > 0 && slices.ContainsFunc(m.history, func(d deed) bool { return isDeletion(d, c.ID) }) {
 		return fmt.Sprintf("#%d is being deleted.", c.ID)
 	}
 	return ""
 }
 
 func whyNotUndo(m *model, _ *api.Card) string {
-	if len(m.deleted) == 0 {
-		return "Nothing was deleted here. `slipway restore ID` brings back an older card."
+	if len(m.history) == 0 {
+		return "There is nothing to undo on this board."
 	}
 	return ""
 }

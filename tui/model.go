@@ -47,8 +47,13 @@ type model struct {
 	pages  pages
 	status status
 	outage outage
-	// deleted are the cards that undo can restore, the latest last.
-	deleted  []int
+	alerts alerts
+	editor editor
+	// filtering says that typing goes to the filter.
+	filtering bool
+	// history is what undo can take back, the latest last. Undoing is what it last asked about.
+	history  []deed
+	undoing  deed
 	quitting bool
 	// ended is why the watch ended for good.
 	ended error
@@ -61,6 +66,7 @@ type warning string
 // newModel waits for the daemon's first update.
 func newModel(ctx context.Context, c *api.Client, size api.Size) (*model, error) {
 	m := &model{ctx: ctx, size: size, now: time.Now, keys: keyTable(), warnings: make(chan string, 8)}
+	m.alerts.desktop, m.editor.kept = notifyDesktop, map[document]string{}
 	m.client = following(c, func(text string) {
 		select {
 		case m.warnings <- text:
@@ -121,6 +127,10 @@ func (m *model) Update(msg tea.Msg) tea.Cmd {
 		m.watched(msg)
 	case answered:
 		m.answered(msg)
+	case revision:
+		m.revised(msg)
+	case unnotified:
+		m.alerts.bells++
 	case warning:
 		// The banner may say it already.
 		if string(msg) != m.cards.Project.Problem {
@@ -161,6 +171,9 @@ func isInterrupt(msg tea.Msg) bool {
 
 // handle gives input to whatever has the focus.
 func (m *model) handle(msg tea.Msg) {
+	if m.editor.open {
+		return
+	}
 	if a := m.attached; a != nil {
 		if a.update(msg, m.size, m.cards.Project.DetachKeys) {
 			m.detach()
@@ -187,6 +200,9 @@ func (m *model) handle(msg tea.Msg) {
 	}
 	if top := m.dialogs.Top(); top != nil {
 		m.carryOut(top, top.Update(msg))
+		return
+	}
+	if m.filtering && m.typeFilter(msg) {
 		return
 	}
 	// Keys that were typed ahead must find the panel on the right card.
@@ -221,6 +237,7 @@ func (m *model) afterEscape(key tea.KeyPressMsg) (tea.KeyPressMsg, bool) {
 }
 
 func (m *model) mouse(mouse tea.Mouse) {
+	m.filtering = m.filtering && mouse.Button != tea.MouseLeft
 	l := m.layout()
 	onColumns := mouse.Y >= l.columnsTop && mouse.Y < l.panelTop
 	switch mouse.Button {

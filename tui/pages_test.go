@@ -167,7 +167,7 @@ func TestLessonKeys(t *testing.T) {
 
 func TestEachNewLessonIsToldOnce(t *testing.T) {
 	u := atShop(t)
-	u.types("?")
+	u.types("n")
 	u.daemon.learn(board.Lesson{ID: 1, Text: "No globals", Card: 5, Source: "drop the global", New: true}, board.Lesson{ID: 2, Text: "Wrap errors", Card: 7, New: true})
 	u.sees("2 new lessons (L)")
 	u.types(esc)

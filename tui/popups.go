@@ -48,7 +48,8 @@ func (m *model) interject(d dialog.Dialog) { m.popups.waiting = append(m.popups.
 func (m *model) popupAt() time.Time {
 	p := &m.popups
 	trustDue := m.cards.WaitsForTrust() && !slices.Equal(p.trust.declined, dialog.Fingerprints(m.cards.Project.Untrusted))
-	if len(p.waiting) == 0 && !trustDue || len(m.dialogs) > 0 || m.attached != nil || m.columns.Carrying() || m.calls.holdKeys() || tiny(m.size) {
+	if len(p.waiting) == 0 && !trustDue || len(m.dialogs) > 0 || m.attached != nil || m.columns.Carrying() ||
+		m.filtering || m.editor.open || m.calls.holdKeys() || tiny(m.size) {
 		return time.Time{}
 	}
 	return p.lastKey.Add(pause)

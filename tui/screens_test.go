@@ -175,7 +175,7 @@ func TestOnlyAVisibleChangeSetsATimer(t *testing.T) {
 
 func TestNoChecksIsNeverAPass(t *testing.T) {
 	d := shop(t)
-	d.details[13] = api.Detail{Timeline: []board.Entry{{Time: noon, Kind: board.EntryPassed, Stage: "checks", Text: "no checks"}}}
+	d.details[13] = api.Detail{Timeline: []board.Entry{{Time: noon, Kind: board.EntryNoted, Stage: "checks", Text: "no checks"}}}
 	u := sit(t, d, 80, 24)
 	u.picks(13)
 	for _, step := range [][2]string{{enter, "nothing has tested"}, {"]]", "12:00"}, {"m", "Merge #13"}} {

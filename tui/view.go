@@ -16,7 +16,7 @@ import (
 )
 
 func (m *model) View() paint.Screen {
-	screen := paint.Screen{Title: m.title()}
+	screen := paint.Screen{Title: m.title(), Bells: m.alerts.bells}
 	width, now, a := m.size.Cols, m.now(), m.attached
 	switch {
 	case a != nil && (a.full || tiny(m.size)):
@@ -29,7 +29,9 @@ func (m *model) View() paint.Screen {
 	}
 	l := m.layout()
 	columns, changeAt := m.columns.View(width, l.panelTop-l.columnsTop, now)
-	screen.Lines = slices.Concat([]string{m.header()}, l.banner, columns)
+	header, cursor := m.header()
+	screen.Cursor = paint.Cursor{X: cursor, Visible: m.filtering}
+	screen.Lines = slices.Concat([]string{header}, l.banner, columns)
 	screen.Wake(changeAt)
 	if a != nil {
 		screen.Lines = append(screen.Lines, panel.Heading(cmp.Or(m.cards.Get(a.card.ID), a.card), "", width))
@@ -37,12 +39,15 @@ func (m *model) View() paint.Screen {
 		return screen
 	}
 	screen.Lines = append(screen.Lines, m.panel.View(width, l.footerTop-l.panelTop)...)
+	if len(m.dialogs) == 0 {
+		m.panel.Offered(now)
+	}
 	m.drawFooter(&screen, l, now)
 	if len(m.dialogs) > 0 {
 		m.dialogs.Draw(&screen, width, !now.Before(m.popups.armedAt))
 	}
 	screen.Wake(m.popupAt())
-	for _, at := range []time.Time{m.popups.armedAt, m.calls.stuckAt()} {
+	for _, at := range []time.Time{m.popups.armedAt, m.offerArmedAt(), m.calls.stuckAt()} {
 		if at.After(now) {
 			screen.Wake(at)
 		}
@@ -64,7 +69,8 @@ func (m *model) margin() (margin string, width int) {
 	return margin, m.size.Cols - 2*len(margin)
 }
 
-func (m *model) header() string {
+// header also returns where the filter's cursor goes.
+func (m *model) header() (line string, cursor int) {
 	p := &m.cards.Project
 	margin, width := m.margin()
 	style := look.Faint
@@ -82,9 +88,14 @@ func (m *model) header() string {
 	if p.Scripted {
 		label = "  " + (look.Label + look.Reverse).On(" scripted agent ")
 	}
+	if m.filtering || m.cards.Filter() != "" {
+		room := max(width-look.Width(right), width/2)
+		filter, cursor := m.filterLabel(room)
+		return margin + look.Fit(filter, room) + look.Clip(right, width-room), len(margin) + cursor
+	}
 	place := look.Bold.On(p.Name) + look.Faint.On(" › ") + p.Base
 	place = look.FirstFit(width-look.Width(label+right)-2, look.Faint.On("slipway  ")+place, place)
-	return margin + look.Spread(place+label, right, width)
+	return margin + look.Spread(place+label, right, width), 0
 }
 
 // banner tells of what holds up the whole board.
@@ -125,6 +136,9 @@ func (m *model) drawFooter(screen *paint.Screen, l layout, now time.Time) {
 		over := m.columns.Over()
 		does := (look.Bold + look.Active).On(over.Title()+": ") + cards.DropDoes(m.columns.Selected(), over)
 		footer = look.Spread(does, look.Hints(width-look.Width(does)-2, m.hints()...), width)
+	}
+	if m.filtering {
+		footer = look.Spread(look.Hints(width, m.hints()...), look.Faint.On("words, #7, a column, a reason"), width)
 	}
 	if len(m.dialogs) > 0 {
 		footer = ""

@@ -116,6 +116,7 @@ func (m *model) watched(msg watched) {
 		}
 		m.say("The daemon died, and is back. Cards that were running resume.")
 	}
+	m.alert(msg.update)
 	m.cards.Apply(msg.update)
 	m.columns.Follow()
 	m.do(m.watch.next)

@@ -166,7 +166,8 @@ func (d *driver) tell(h hook) agent.Reply {
 		texts, d.usage.warningDue = []string{d.rebrief}, false
 	// One of these comes before each request to the model.
 	case h.Event == userPromptSubmit, h.Event == postToolBatch:
-		texts, d.notes = append(d.notes, d.usage.takeWarning()), nil
+		texts, d.notes = d.notes, nil
+		texts = append(texts, d.usage.takeWarning())
 	}
 	text := strings.TrimSpace(strings.Join(texts, "\n\n"))
 	if text == "" {

@@ -7,7 +7,7 @@ import (
 
 // DropDoes says what dropping a card in a column will do.
 func DropDoes(c *api.Card, column board.Column) string {
-	running := c.Column == board.InProgress
+	running := c.Column == board.InProgress || Interviewing(c)
 	goesOn := column == board.Queue || column == board.InProgress
 	switch {
 	case column == c.Column:
@@ -16,6 +16,10 @@ func DropDoes(c *api.Card, column board.Column) string {
 		return "asks what to change"
 	case goesOn && c.Merged != "":
 		return "reopens it on a new branch"
+	case goesOn && c.Waiting == board.ReasonPlan:
+		return "approves nothing: the plan still waits"
+	case column == board.Ideas && SpecWaits(c):
+		return "saves it for later, with its spec"
 	case column == board.InProgress:
 		return "starts it now, even over the limit"
 	case column == board.Done && c.Branch != "" && c.Merged == "":
@@ -26,7 +30,7 @@ func DropDoes(c *api.Card, column board.Column) string {
 	case board.Ideas:
 		does = "keeps it for later"
 	case board.Brainstorm:
-		does = "only parks it for now"
+		does = "starts an interview about it"
 	case board.Queue:
 		does = "starts it in its turn"
 	case board.HumanReview:

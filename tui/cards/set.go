@@ -19,6 +19,9 @@ type Set struct {
 
 	byID    map[int]*api.Card
 	columns map[board.Column][]*api.Card
+	// shown is the columns as the filter leaves them, if there is one.
+	shown  map[board.Column][]*api.Card
+	filter filter
 	// doubted are the cards that a new watch has yet to confirm.
 	doubted map[int]bool
 }
@@ -37,8 +40,10 @@ func (s *Set) Get(id int) *api.Card { return s.byID[id] }
 func (s *Set) In(column board.Column) []*api.Card { return s.columns[column] }
 
 // Row returns a card's index in its column.
-func (s *Set) Row(c *api.Card) int {
-	row, _ := slices.BinarySearchFunc(s.columns[c.Column], c, byPosition)
+func (s *Set) Row(c *api.Card) int { return rowIn(s.columns[c.Column], c) }
+
+func rowIn(list []*api.Card, c *api.Card) int {
+	row, _ := slices.BinarySearchFunc(list, c, byPosition)
 	return row
 }
 
@@ -68,16 +73,23 @@ func (s *Set) Apply(u api.Update) {
 	for _, id := range u.Removed {
 		s.remove(id)
 	}
-	total := 0
-	for _, n := range u.Project.Counts {
-		total += n
-	}
-	if len(s.byID)-len(s.doubted) >= total {
+	if len(s.byID)-len(s.doubted) >= s.Total() {
 		for id := range s.doubted {
 			s.remove(id)
 		}
 	}
 }
+
+// Total counts the cards, with those that have yet to arrive.
+func (s *Set) Total() (total int) {
+	for _, n := range s.Project.Counts {
+		total += n
+	}
+	return total
+}
+
+// Complete reports whether every card has arrived.
+func (s *Set) Complete() bool { return len(s.byID) >= s.Total() }
 
 // Adopt takes in a command's reply, unless the watch is ahead of it.
 func (s *Set) Adopt(c api.Card) {
@@ -92,6 +104,9 @@ func (s *Set) put(c *api.Card) {
 	if !c.Trashed {
 		s.byID[c.ID] = c
 		s.columns[c.Column] = slices.Insert(s.columns[c.Column], s.Row(c), c)
+		if s.shown != nil && s.Shows(c) {
+			s.shown[c.Column] = slices.Insert(s.shown[c.Column], s.ShownRow(c), c)
+		}
 	}
 }
 
@@ -100,6 +115,10 @@ func (s *Set) remove(id int) {
 	if old := s.byID[id]; old != nil {
 		row := s.Row(old)
 		s.columns[old.Column] = slices.Delete(s.columns[old.Column], row, row+1)
+		if s.shown != nil && s.Shows(old) {
+			row = s.ShownRow(old)
+			s.shown[old.Column] = slices.Delete(s.shown[old.Column], row, row+1)
+		}
 		delete(s.byID, id)
 	}
 }
@@ -125,5 +144,6 @@ func (s *Set) NextForPerson(after *api.Card) *api.Card {
 
 // WaitsForTrust reports whether untrusted commands hold up a card.
 func (s *Set) WaitsForTrust() bool {
-	return len(s.Project.Untrusted) > 0 && len(s.In(board.Queue))+len(s.In(board.InProgress)) > 0
+	return len(s.Project.Untrusted) > 0 && (len(s.In(board.Queue))+len(s.In(board.InProgress)) > 0 ||
+		slices.ContainsFunc(s.In(board.Brainstorm), Interviewing))
 }

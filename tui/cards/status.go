@@ -9,6 +9,7 @@ import (
 
 	"slipway/board"
 	"slipway/internal/api"
+	"slipway/internal/plain"
 	"slipway/tui/look"
 )
 
@@ -38,19 +39,23 @@ func (s Status) with(detail string) Status {
 // Status describes a card.
 func (s *Set) Status(c *api.Card, now time.Time) Status {
 	switch {
+	case c.Request != nil && len(c.Request.Questions) > 0:
+		return asksYou().with(plain.Line(c.Request.Questions[0].Text))
+	case c.Request != nil:
+		return says(look.Attention+look.Bold, "? asks permission", "? permission").with(look.Reveal(fmt.Sprintf("%.200s", cmp.Or(c.Request.Detail, c.Request.Tool))))
 	case c.Held != "":
 		return says(look.Attention+look.Bold, "! held: attach to it", "! held").with(c.Held)
-	case c.Doing == "restoring":
+	case c.Job == board.JobUnshelve:
 		return says(look.Active, "● restoring")
 	case c.Waiting != "":
 		return waiting(c)
+	case c.Until.After(now):
+		return limited(c.Until, now)
 	}
 	switch c.Column {
-	case board.Brainstorm:
-		return says(look.Faint, "parked")
 	case board.Queue:
 		return s.queued(c)
-	case board.InProgress:
+	case board.InProgress, board.Brainstorm:
 		return s.running(c, now)
 	case board.Done:
 		return done(c, now)
@@ -61,14 +66,29 @@ func (s *Set) Status(c *api.Card, now time.Time) Status {
 	return Status{}
 }
 
+func asksYou() Status { return says(look.Attention+look.Bold, "? asks you") }
+
+// limited counts down to the end of a rate limit.
+func limited(until, now time.Time) Status {
+	left, unit, suffix := until.Sub(now), time.Second, "s"
+	switch {
+	case left > 2*time.Hour:
+		unit, suffix = time.Hour, "h"
+	case left > time.Minute:
+		unit, suffix = time.Minute, "m"
+	}
+	units := (left + unit - 1) / unit
+	text := fmt.Sprint(int64(units), suffix)
+	status := says(look.Attention, "○ rate limit, resumes in "+text, "○ rate limit "+text, "○ limit "+text, "limit "+text)
+	status.Until = until.Add(-(units - 1) * unit)
+	return status
+}
+
 func needsTrust() Status { return says(look.Attention, "! needs trust", "needs trust") }
 
 func (s *Set) queued(c *api.Card) Status {
 	if len(c.After) > 0 {
-		text := "after"
-		for _, id := range c.After {
-			text += fmt.Sprintf(" #%d", id)
-		}
+		text := "after " + Numbers(c.After)
 		return says(look.Faint, "○ "+text, text)
 	}
 	if len(s.Project.Untrusted) > 0 {
@@ -93,7 +113,7 @@ func (s *Set) running(c *api.Card, now time.Time) Status {
 	}
 	elapsed = " " + look.Faint.On(elapsed)
 	on := look.Active.On
-	forms := []string{on("● "+long) + elapsed, on("● "+short) + elapsed, on(short) + elapsed, on(short)}
+	forms := []string{on("● "+long) + elapsed, on("● "+short) + elapsed, on(short) + elapsed, on("● " + short), on(short)}
 	return Status{Forms: forms, Until: until}.with(c.Activity)
 }
 
@@ -102,7 +122,19 @@ func waiting(c *api.Card) Status {
 	case board.ReasonReady:
 		return ready(c)
 	case board.ReasonQuestion:
+		switch {
+		case c.Secret != "":
+			return says(look.Attention+look.Bold, "? needs a secret", "? secret").with(c.Secret)
+		case c.Column == board.Brainstorm:
+			return asksYou().with(c.Note)
+		}
 		return says(look.Attention+look.Bold, "? question").with(c.Note)
+	case board.ReasonPlan:
+		return says(look.Attention+look.Bold, "◆ plan to read", "◆ plan")
+	case board.ReasonApproval:
+		if SpecWaits(c) {
+			return says(look.Attention+look.Bold, "◆ spec to read", "◆ spec")
+		}
 	case board.ReasonFailed:
 		return says(look.Bad+look.Bold, "✗ failed").with(c.Note)
 	case board.ReasonStopped:
@@ -118,6 +150,45 @@ func ready(c *api.Card) Status {
 		detail, _ = Checks(c.Checks)
 	}
 	return Status{Forms: []string{fmt.Sprintf("%s +%d −%d", word, c.Added, c.Removed), word}}.with(detail)
+}
+
+// Warnings go with a card's status, each in forms like a Status's.
+func (s *Set) Warnings(c *api.Card) (marks [][]string) {
+	if c.Column == board.Done {
+		return nil
+	}
+	if n := c.OpenFindings; n > 0 && c.Waiting != "" {
+		marks = append(marks, says(look.Attention, "! "+look.Count(n, "open finding"), "! "+look.Count(n, "finding")).Forms)
+	}
+	if with := s.ConflictsWith(c); with != "" {
+		marks = append(marks, says(look.Attention, "≠ conflicts with "+with, "≠ conflicts "+with, "≠ "+with).Forms)
+	}
+	return marks
+}
+
+// Tier gives a card's tier with triage's reason, while work on it is under way.
+func Tier(c *api.Card) string {
+	if c.Tier == "" || c.Column == board.Ideas || c.Column == board.Done {
+		return ""
+	}
+	return strings.TrimSuffix(string(c.Tier)+": "+plain.Line(c.Why), ": ")
+}
+
+// ConflictsWith names what a card would not merge cleanly with, or is empty.
+func (s *Set) ConflictsWith(c *api.Card) string {
+	if c.ConflictsBase {
+		return strings.TrimSpace(s.Project.Base + " " + Numbers(c.Conflicts))
+	}
+	return Numbers(c.Conflicts)
+}
+
+// Numbers lists cards: "#7 #9".
+func Numbers(ids []int) string {
+	names := make([]string, len(ids))
+	for i, id := range ids {
+		names[i] = fmt.Sprintf("#%d", id)
+	}
+	return strings.Join(names, " ")
 }
 
 // Checks words a verdict. Only a pass looks like one.
@@ -168,10 +239,30 @@ func age(since, now time.Time, finest time.Duration) (string, time.Time) {
 }
 
 // Checking reports whether a card's checks, or those of its merge, are running.
-func Checking(c *api.Card) bool { return c.Doing == "checks" || Merging(c) }
+func Checking(c *api.Card) bool { return c.Job == board.JobChecks || Merging(c) }
 
 // Merging reports whether a card is on its way into the base.
-func Merging(c *api.Card) bool { return c.Doing == "merge" }
+func Merging(c *api.Card) bool { return c.Job == board.JobLand }
 
 // Begun reports whether any work has been done on a card.
 func Begun(c *api.Card) bool { return c.Stage != "" || c.Branch != "" || c.Merged != "" }
+
+// SpecWaits reports whether a card's interview has ended in a spec for the user to read.
+func SpecWaits(c *api.Card) bool {
+	return c.Column == board.Brainstorm && c.Waiting == board.ReasonApproval
+}
+
+// Interviewing reports whether a card's interviewer is at work, or about to be.
+func Interviewing(c *api.Card) bool { return c.Column == board.Brainstorm && c.Waiting == "" }
+
+// Asks reports whether a card's agent waits for an answer that the board can give.
+func Asks(c *api.Card) bool { return c.Request != nil || c.Waiting == board.ReasonQuestion }
+
+// Finding words what a reviewer found.
+func Finding(f board.Finding) string {
+	text := plain.Text(strings.TrimPrefix(f.Where()+": "+f.Text, ": "))
+	if f.Kind == board.Suggestion {
+		text += " (suggestion)"
+	}
+	return text
+}

@@ -28,6 +28,9 @@ type state struct {
 	tops [count]int
 	// roaming says that the wheel may have taken the selection out of view.
 	roaming bool
+	// listed shows one table instead of the columns, from its row listTop.
+	listed  bool
+	listTop int
 }
 
 // Model is the columns of one board.
@@ -54,9 +57,12 @@ func New(set *cards.Set) *Model {
 // Selected returns the selected card, or nil on "+ new idea".
 func (m *Model) Selected() *api.Card { return m.cards.Get(m.id) }
 
-// Select selects a card, if it is on the board.
+// Select selects a card, if it is on the board, and clears a filter that hides it.
 func (m *Model) Select(id int) {
-	if m.cards.Get(id) != nil {
+	if c := m.cards.Get(id); c != nil {
+		if !m.cards.Shows(c) {
+			m.cards.SetFilter("")
+		}
 		m.id, m.carrying, m.roaming = id, false, false
 		m.Follow()
 	}
@@ -67,7 +73,7 @@ func (m *Model) Select(id int) {
 func (m *Model) Follow() {
 	switch c := m.Selected(); {
 	case m.id == 0:
-	case c == nil:
+	case c == nil || !m.cards.Shows(c):
 		m.carrying = false
 		for len(m.list(m.at.column)) == 0 && m.at.column > 0 {
 			m.at.column--
@@ -80,15 +86,27 @@ func (m *Model) Follow() {
 	}
 }
 
+// Filter hides the cards that do not match a text. If the selected one is among
+// them, the selection goes to the first that is left.
+func (m *Model) Filter(text string) {
+	m.cards.SetFilter(text)
+	m.tops, m.listTop, m.roaming = [count]int{}, 0, false
+	if c := m.Selected(); c != nil && m.cards.Shows(c) {
+		m.Follow()
+		return
+	}
+	m.goTo(max(slices.IndexFunc(m.names, func(name board.Column) bool { return len(m.cards.Shown(name)) > 0 }), 0), 0)
+}
+
 func (m *Model) home(c *api.Card) spot {
-	return spot{slices.Index(m.names, c.Column), m.cards.Row(c)}
+	return spot{slices.Index(m.names, c.Column), m.cards.ShownRow(c)}
 }
 
 // list returns a column as it is shown.
 func (m *Model) list(column int) []*api.Card {
 	switch {
 	case !m.carrying:
-		return m.cards.In(m.names[column])
+		return m.cards.Shown(m.names[column])
 	case column == m.at.column:
 		return slices.Insert(m.others(column), m.at.row, m.Selected())
 	}
@@ -97,7 +115,7 @@ func (m *Model) list(column int) []*api.Card {
 
 // others returns a copy of a column without the selected card.
 func (m *Model) others(column int) []*api.Card {
-	return slices.DeleteFunc(slices.Clone(m.cards.In(m.names[column])), func(c *api.Card) bool { return c.ID == m.id })
+	return slices.DeleteFunc(slices.Clone(m.cards.Shown(m.names[column])), func(c *api.Card) bool { return c.ID == m.id })
 }
 
 // goTo selects the nearest row of a column, which must be Ideas or hold a card.
@@ -119,6 +137,8 @@ func (m *Model) Down(rows int) {
 	switch {
 	case m.carrying:
 		m.at.row, m.roaming = max(min(row, len(m.others(m.at.column))), 0), false
+	case m.listed:
+		m.downList(rows)
 	case rows < -1:
 		// A jump stops at the first card.
 		m.goTo(m.at.column, max(row, 0))
@@ -128,7 +148,12 @@ func (m *Model) Down(rows int) {
 }
 
 // Page is how many cards of the selected column are in view.
-func (m *Model) Page() int { return max(m.drawn.shown[m.at.column], 2) }
+func (m *Model) Page() int {
+	if m.listed {
+		return max(m.drawn.height-listHeadingRows, 2)
+	}
+	return max(m.drawn.shown[m.at.column], 2)
+}
 
 // Across moves one step to the right or left. The selection skips empty columns;
 // a carried card goes to the usual place in each.
@@ -139,7 +164,11 @@ func (m *Model) Across(step int) {
 			return
 		}
 		if column == 0 || len(m.list(column)) > 0 {
-			m.goTo(column, m.tops[column]+max(m.at.row-m.tops[m.at.column], 0))
+			row := 0
+			if !m.listed {
+				row = m.tops[column] + max(m.at.row-m.tops[m.at.column], 0)
+			}
+			m.goTo(column, row)
 			return
 		}
 	}
@@ -183,7 +212,7 @@ func (m *Model) Drop() (api.MoveRequest, bool) {
 // already.
 func (m *Model) Click(x, y int) (again bool) {
 	for _, h := range m.drawn.hits {
-		if h.column != m.drawn.columnAt(x) || y < h.top || y >= h.bottom {
+		if !m.listed && h.column != m.drawn.columnAt(x) || y < h.top || y >= h.bottom {
 			continue
 		}
 		again = h.id == m.id
@@ -197,6 +226,10 @@ func (m *Model) Click(x, y int) (again bool) {
 
 // Wheel scrolls the column at x by a number of cards.
 func (m *Model) Wheel(x, rows int) {
+	if m.listed {
+		m.listTop, m.roaming = max(m.listTop+rows, 0), true
+		return
+	}
 	column := m.drawn.columnAt(x)
 	m.tops[column] = max(m.tops[column]+rows, 0)
 	m.roaming = m.roaming || column == m.at.column

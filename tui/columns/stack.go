@@ -10,6 +10,7 @@ import (
 
 	"slipway/board"
 	"slipway/internal/api"
+	"slipway/tui/cards"
 	"slipway/tui/look"
 )
 
@@ -49,16 +50,14 @@ func (s stack) view(y int) (lines []string, below int) {
 		}
 		s.drawn.hits = append(s.drawn.hits, hit{s.column, y + len(lines), y + len(lines) + len(card), s.list[row].ID})
 		lines = append(lines, card...)
-		if d := &s.drawn; !until.IsZero() && (d.until.IsZero() || until.Before(d.until)) {
-			d.until = until
-		}
+		s.drawn.changesAt(until)
 	}
 	s.drawn.shown[s.column] = row - top
 	if row == len(s.list) {
 		return lines, 0
 	}
 	// The count includes cards that have yet to arrive.
-	below = len(s.list) - row + max(s.size(s.column)-len(s.cards.In(s.names[s.column])), 0)
+	below = len(s.list) - row + max(s.size(s.column)-len(s.cards.Shown(s.names[s.column])), 0)
 	if len(lines) >= s.room {
 		return lines, below
 	}
@@ -97,6 +96,12 @@ func (s stack) card(c *api.Card) ([]string, time.Time) {
 	// A running card keeps the line for its activity, so that those below it stay still.
 	if status.Detail != "" || c.Column == board.InProgress && s.roomy {
 		lines = append(lines, look.Clip(status.Detail, width))
+	}
+	for _, forms := range s.cards.Warnings(c) {
+		lines = append(lines, look.FirstFit(width, forms...))
+	}
+	if tier := cards.Tier(c); tier != "" {
+		lines = append(lines, look.Faint.On(look.Clip(tier, width)))
 	}
 	gutter := " "
 	if c.ID == s.id {

@@ -30,6 +30,12 @@ type drawing struct {
 // hit is the lines that a card takes.
 type hit struct{ column, top, bottom, id int }
 
+func (d *drawing) changesAt(t time.Time) {
+	if !t.IsZero() && (d.until.IsZero() || t.Before(d.until)) {
+		d.until = t
+	}
+}
+
 func (d *drawing) columnAt(x int) int {
 	for column, width := range d.widths {
 		if x -= width; x < 0 {
@@ -47,20 +53,29 @@ func (m *Model) View(width, height int, now time.Time) ([]string, time.Time) {
 		return d.lines, d.until
 	}
 	*d = drawing{version: m.cards.Version, width: width, height: height, widths: m.widths(width)}
-	rows := make([]strings.Builder, height)
-	for column, width := range d.widths {
-		for y, line := range look.Fill(m.column(column, width, height, now), height) {
-			rows[y].WriteString(look.Fit(line, width))
-		}
-	}
-	for y := range rows {
-		d.lines = append(d.lines, strings.TrimRight(rows[y].String(), " "))
+	if m.listed {
+		d.lines = m.table(width, height, now)
+	} else {
+		d.lines = m.sideBySide(height, now)
 	}
 	d.from = m.state
 	return d.lines, d.until
 }
 
-func (m *Model) size(column int) int { return m.cards.Project.Counts[m.names[column]] }
+func (m *Model) sideBySide(height int, now time.Time) (lines []string) {
+	rows := make([]strings.Builder, height)
+	for column, width := range m.drawn.widths {
+		for y, line := range look.Fill(m.column(column, width, height, now), height) {
+			rows[y].WriteString(look.Fit(line, width))
+		}
+	}
+	for y := range rows {
+		lines = append(lines, strings.TrimRight(rows[y].String(), " "))
+	}
+	return lines
+}
+
+func (m *Model) size(column int) int { return m.cards.Count(m.names[column]) }
 
 // widths are as even as the headings allow. Each includes a gutter on the left.
 func (m *Model) widths(total int) (widths [count]int) {
@@ -100,9 +115,9 @@ func (m *Model) column(column, width, height int, now time.Time) []string {
 		}
 	}
 	below := 0
-	if list := m.list(column); len(list) == 0 && height > headingRows+5 {
+	if list := m.list(column); len(list) == 0 && height > headingRows+5 && m.cards.Filter() == "" {
 		lines = append(lines, look.Hang(" "+margin, look.Faint.Wrap(emptyText(m.names[column]), text-1))...)
-	} else if height > len(lines) {
+	} else if len(list) > 0 && height > len(lines) {
 		s := stack{Model: m, column: column, list: list, width: width, room: height - len(lines), roomy: height >= roomyHeight, now: now}
 		var cards []string
 		cards, below = s.view(len(lines))
@@ -127,7 +142,7 @@ func (m *Model) heading(column, width int) string {
 // rule underlines a heading, and tells how many cards are out of view.
 func (m *Model) rule(column, width, below int) string {
 	hidden := ""
-	if m.tops[column] > 0 && len(m.cards.In(m.names[column])) > 0 {
+	if m.tops[column] > 0 && len(m.cards.Shown(m.names[column])) > 0 {
 		hidden = fmt.Sprintf(" ↑%d", m.tops[column])
 	}
 	if below > 0 {
@@ -145,7 +160,7 @@ func emptyText(column board.Column) string {
 	case board.Ideas:
 		return "Press n to note one."
 	case board.Brainstorm:
-		return "Park cards here."
+		return "Press 2 on a card to talk it over."
 	case board.Queue:
 		return "Press 3 on a card to queue it."
 	case board.InProgress:

@@ -37,26 +37,45 @@ type (
 	// Close is the dismissal of a dialog.
 	Close  struct{}
 	Create api.CreateRequest
-	Edit   api.EditRequest
-	Revise api.TextRequest
-	Answer api.TextRequest
-	Move   api.MoveRequest
-	Delete api.RemoveRequest
+	// Edit has the card as it was, for undo.
+	Edit struct {
+		Request api.EditRequest
+		Was     api.Detail
+	}
+	Approve api.ApproveRequest
+	Decide  api.DecideRequest
+	Revise  api.TextRequest
+	Answer  api.TextRequest
+	Move    api.MoveRequest
+	Delete  api.RemoveRequest
 	// Merge lands a card, after stopping it if it is in progress.
 	Merge struct{ Card int }
 	// Trust holds the fingerprints of what was shown.
 	Trust []string
+	// Undo takes back the last deed, or with Skip only forgets it.
+	Undo struct{ Skip bool }
+	// PickSkills and PickCards ask for a list that changes a form's field.
+	PickSkills struct{ Chosen *[]string }
+	PickCards  struct {
+		For    int
+		Chosen *[]int
+	}
 )
 
-func (Close) action()  {}
-func (Create) action() {}
-func (Edit) action()   {}
-func (Revise) action() {}
-func (Answer) action() {}
-func (Move) action()   {}
-func (Delete) action() {}
-func (Merge) action()  {}
-func (Trust) action()  {}
+func (Close) action()      {}
+func (Create) action()     {}
+func (Edit) action()       {}
+func (Revise) action()     {}
+func (Answer) action()     {}
+func (Move) action()       {}
+func (Delete) action()     {}
+func (Merge) action()      {}
+func (Trust) action()      {}
+func (Approve) action()    {}
+func (Decide) action()     {}
+func (Undo) action()       {}
+func (PickSkills) action() {}
+func (PickCards) action()  {}
 
 // box is a dialog's content, without the border.
 type box struct {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -25,6 +26,9 @@ type question struct {
 
 	top, page int
 	read      bool
+	// lines is the text as it was last wrapped, at linesWidth.
+	lines      []string
+	linesWidth int
 }
 
 type choice struct {
@@ -72,10 +76,13 @@ func (q *question) Update(msg tea.Msg) Action {
 
 func (q *question) view(width, height int) box {
 	b := box{title: q.title, width: min(width, cmp.Or(q.width, usualWidth))}
-	text := q.text(b.width)
+	if q.linesWidth != b.width {
+		q.lines, q.linesWidth = q.text(b.width), b.width
+	}
+	text := q.lines
 	q.top, q.page = max(min(q.top, len(text)-height), 0), height
 	end := min(q.top+height, len(text))
-	b.lines, q.read = text[q.top:end], q.read || end == len(text)
+	b.lines, q.read = text[q.top:end:end], q.read || end == len(text)
 	for _, c := range q.open() {
 		b.hints = append(b.hints, c.Hint)
 	}
@@ -106,7 +113,7 @@ func paragraphs(parts ...[]string) (lines []string) {
 	return lines
 }
 
-func mergeFacts(c *api.Card, base string, width int) []string {
+func mergeFacts(c *api.Detail, base string, width int) []string {
 	words, style := cards.Checks(c.Checks)
 	mark, then := "! ", "The checks run on the merged result, and "+base+" moves only if they pass."
 	switch c.Checks {
@@ -119,11 +126,58 @@ func mergeFacts(c *api.Card, base string, width int) []string {
 	if c.Files > 0 {
 		state += fmt.Sprintf("   %s, +%d −%d", look.Count(c.Files, "file"), c.Added, c.Removed)
 	}
-	return append([]string{state}, look.Faint.Wrap(then, width)...)
+	return paragraphs(append([]string{state}, look.Faint.Wrap(then, width)...), mergeWarnings(c, base, width))
+}
+
+func mergeWarnings(c *api.Detail, base string, width int) (lines []string) {
+	warn := func(text string, items ...string) {
+		lines = append(lines, look.Hang(look.Attention.On("! "), look.Attention.Wrap(text, width-2))...)
+		for _, item := range items {
+			lines = append(lines, look.Hang("  • ", look.Plain.Wrap(plain.Line(item), width-4))...)
+		}
+	}
+	if r := c.Review; r != nil {
+		if !r.Ran {
+			warn("The review has not run on this work.")
+		}
+		var open []string
+		for _, f := range (board.Review{Findings: r.Findings}).Open() {
+			open = append(open, cards.Finding(f))
+		}
+		if len(open) > 0 {
+			warn(look.Count(len(open), "open finding")+":", open...)
+		}
+	}
+	if c.ConflictsBase {
+		warn("It conflicts with " + base + ".")
+	}
+	if len(c.LeftOut) > 0 {
+		warn("Left out, so not merged: " + plain.Line(strings.Join(c.LeftOut, ", ")))
+	}
+	return lines
+}
+
+// ConfirmApproval asks before a card passes a gate that has no text to read.
+func ConfirmApproval(c *api.Card) Dialog {
+	return Confirm(fmt.Sprintf("Let #%d past %s?", c.ID, c.Stage), func(width int) []string {
+		return look.Plain.Wrap(c.Title+"\n\n"+c.Note, width)
+	}, "approve", Approve{Card: c.ID})
+}
+
+// ConfirmUndo asks before an undo that does more than put things back.
+func ConfirmUndo(title, consequence string) Dialog {
+	return &question{
+		title: title,
+		text:  func(width int) []string { return look.Plain.Wrap(consequence, width) },
+		choices: []choice{
+			{Hint: look.Hint{Key: "y", Does: "undo"}, action: Undo{}},
+			{Hint: look.Hint{Key: "s", Does: "skip this one"}, action: Undo{Skip: true}},
+		},
+	}
 }
 
 // ConfirmMerge asks before a card lands.
-func ConfirmMerge(c *api.Card, base string) Dialog {
+func ConfirmMerge(c *api.Detail, base string) Dialog {
 	return &question{
 		title: fmt.Sprintf("Merge #%d into %s?", c.ID, base),
 		text: func(width int) []string {
@@ -134,7 +188,7 @@ func ConfirmMerge(c *api.Card, base string) Dialog {
 }
 
 // MergeOrKeep asks what becomes of the work of a card dropped in Done.
-func MergeOrKeep(c *api.Card, base string, move api.MoveRequest, refusal error) Dialog {
+func MergeOrKeep(c *api.Detail, base string, move api.MoveRequest, refusal error) Dialog {
 	merge := "merge into " + look.Clip(base, 16)
 	if c.Column == board.InProgress {
 		merge = "stop it and " + merge

@@ -11,6 +11,7 @@ const (
 	Plain     Style = ""
 	Bold      Style = ";1"
 	Faint     Style = ";2"
+	Italic    Style = ";3"
 	Underline Style = ";4"
 	Reverse   Style = ";7"
 

@@ -3,8 +3,11 @@ package look
 import (
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"slipway/internal/plain"
 )
 
 // Width is the number of cells that a line takes.
@@ -119,4 +122,21 @@ func Margin(width int) string {
 		return "  "
 	}
 	return " "
+}
+
+// Reveal is for text that the user approves. It spells out the characters that
+// a terminal would obey, or would draw as nothing.
+func Reveal(text string) string {
+	var out strings.Builder
+	before := ' '
+	for _, r := range text {
+		// Emoji and some scripts are written with joiners.
+		joins := (r == '\u200c' || r == '\u200d') && before > unicode.MaxASCII && !unicode.Is(unicode.Cf, before)
+		if before = r; r > unicode.MaxASCII && unicode.Is(unicode.Cf, r) && !joins {
+			fmt.Fprintf(&out, "<%U>", r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return plain.Visible(out.String())
 }

@@ -14,6 +14,8 @@ type Screen struct {
 	Lines  []string
 	Cursor Cursor
 	Title  string
+	// Bells counts the times that the bell should have rung.
+	Bells int
 	// WakeAt, if set, is when the program next needs a Wake.
 	WakeAt time.Time
 }
@@ -55,6 +57,9 @@ func (p *painter) changes(s Screen) []byte {
 	}
 	if s.Title != p.shown.Title {
 		p.out.WriteString(ansi.SetWindowTitle(s.Title))
+	}
+	if s.Bells != p.shown.Bells {
+		p.out.WriteByte(ansi.BEL)
 	}
 	if p.out.Len() == opening && s.Cursor == p.shown.Cursor {
 		return nil

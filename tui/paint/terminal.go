@@ -68,7 +68,7 @@ func Run(ctx context.Context, program Program) error {
 	if err := Check(); err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(ctx, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	cooked, err := term.MakeRaw(os.Stdin.Fd())
 	if err != nil {
@@ -81,6 +81,9 @@ func Run(ctx context.Context, program Program) error {
 	}
 	t := &terminal{program: program, stop: stop, cooked: cooked, out: &colorprofile.Writer{Forward: os.Stdout, Profile: profile}}
 	defer t.restore()
+	t.interrupts = make(chan os.Signal, 1)
+	signal.Notify(t.interrupts, syscall.SIGINT)
+	defer signal.Stop(t.interrupts)
 	_, _ = os.Stdout.WriteString(enter)
 
 	// The slowest frame rate, since the ticker runs even with nothing to render.
@@ -99,6 +102,8 @@ func Run(ctx context.Context, program Program) error {
 			select {
 			case <-resized:
 				loop.Send(resize{})
+			case <-t.interrupts:
+				stop()
 			case <-ctx.Done():
 				return
 			}
@@ -119,6 +124,8 @@ type terminal struct {
 	painter painter
 	alarm   *time.Timer
 	alarmAt time.Time
+	// interrupts has SIGINT, except while another program has the terminal.
+	interrupts chan os.Signal
 
 	mu  sync.Mutex
 	out io.Writer
@@ -162,7 +169,9 @@ func (t *terminal) guard(cmd tea.Cmd) tea.Cmd {
 func (t *terminal) Init() tea.Cmd { return t.guard(t.program.Init()) }
 
 func (t *terminal) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	switch msg.(type) {
+	switch m := msg.(type) {
+	case HandOver:
+		return t, tea.Exec(guest{t, m.Command}, m.Done)
 	case resize:
 		t.painter.forget()
 		msg = measure()

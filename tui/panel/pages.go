@@ -9,6 +9,7 @@ import (
 
 	"slipway/board"
 	"slipway/internal/api"
+	"slipway/internal/plain"
 	"slipway/tui/cards"
 	"slipway/tui/look"
 )
@@ -17,6 +18,8 @@ import (
 type sheet struct {
 	width int
 	lines []string
+	// digest stands for the spec or plan, if that is what the lines are.
+	digest string
 }
 
 // labelWidth is the width of the labels to the left of the sections.
@@ -44,22 +47,52 @@ func (s *sheet) gap() {
 	}
 }
 
-// write returns a tab of text. Until the detail has come, f is nil.
-func write(tab Tab, c *api.Card, f *fetched, width int) []string {
+// write returns the tab in view, which is one of text. Until the detail has come, f is nil.
+func (m *Model) write(f *fetched, width int) *sheet {
 	s := &sheet{width: width}
-	switch {
-	case f != nil && f.err != nil:
-		return look.Bad.Wrap(f.err.Error(), width)
+	switch tab := m.Tab(); {
 	case f == nil:
-		return nil
+	case f.err != nil:
+		s.lines = look.Bad.Wrap(f.err.Error(), width)
+	case tab == Spec, tab == Plan:
+		s.document(tab, &f.detail, &m.rendered)
 	case tab == Review:
-		s.review(c, &f.detail)
+		s.review(m.card, &f.detail)
 	case tab == Timeline:
 		s.timeline(f.detail.Timeline)
 	default:
-		s.card(c, &f.detail)
+		s.card(m.card, &f.detail)
 	}
-	return s.lines
+	return s
+}
+
+// triage tells how the card runs, and who chose that.
+func (s *sheet) triage(c *api.Card, d *api.Detail) (lines []string) {
+	var facts []string
+	if c.Tier != "" {
+		facts = append(facts, string(c.Tier))
+	}
+	if d.Own.Tier != "" {
+		facts = append(facts, "chosen by you")
+	}
+	if d.Model != "" {
+		facts = append(facts, "on "+d.Model)
+	}
+	if c.Effort != "" {
+		facts = append(facts, string(c.Effort)+" effort")
+	}
+	if len(facts) > 0 {
+		lines = look.Plain.Wrap(plain.Line(strings.Join(facts, ", ")), s.prose())
+	}
+	switch why := plain.Line(d.Triage.Why); {
+	case d.Triage.Failed:
+		return append(lines, look.Attention.Wrap("! "+why, s.prose())...)
+	case d.Triage.Tier != "" && d.Triage.Tier != c.Tier:
+		return append(lines, look.Faint.Wrap(fmt.Sprintf("Triage chose %s: %s", d.Triage.Tier, why), s.prose())...)
+	case why != "":
+		return append(lines, look.Faint.Wrap(why, s.prose())...)
+	}
+	return lines
 }
 
 func (s *sheet) card(c *api.Card, d *api.Detail) {
@@ -79,6 +112,10 @@ func (s *sheet) card(c *api.Card, d *api.Detail) {
 			s.row(label, look.Plain.Break(value, s.text()))
 		}
 	}
+	s.row("Tier", s.triage(c, d))
+	fact("Plan", string(d.Own.Plan))
+	fact("Skills", plain.Line(strings.Join(d.Own.Skills, ", ")))
+	fact("After", cards.Numbers(d.Own.After))
 	if c.Branch != "" && d.Base != "" {
 		fact("Branch", c.Branch+", from "+d.Base)
 	} else {
@@ -103,10 +140,6 @@ func (s *sheet) timeline(entries []board.Entry) {
 			date = ""
 		}
 		day = cmp.Or(date, day)
-		// The log has a stage with nothing to run as passed, which must not read as a pass.
-		if none, _ := cards.Checks(board.NoChecks); e.Kind == board.EntryPassed && e.Text == none {
-			e.Kind = board.EntryNoted
-		}
 		lead := look.Faint.On(fmt.Sprintf("%6s %s", date, at.Format("15:04"))) + "  " + look.Fit(entryStyle(e.Kind).On(e.Heading()), 16)
 		s.lines = append(s.lines, look.Hang(lead, look.Plain.Wrap(e.Text, min(s.width-look.Width(lead), readingWidth)))...)
 	}
@@ -118,7 +151,7 @@ func entryStyle(kind board.EntryKind) look.Style {
 		return look.Good
 	case board.EntryFailed:
 		return look.Bad
-	case board.EntryWaiting, board.EntryReminded:
+	case board.EntryWaiting, board.EntryReminded, board.EntryLimited:
 		return look.Attention
 	}
 	return look.Plain

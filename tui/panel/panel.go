@@ -4,6 +4,7 @@ package panel
 
 import (
 	"context"
+	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -21,13 +22,15 @@ const (
 	Auto Tab = iota
 	Thread
 	Card
+	Spec
+	Plan
 	Review
 	Diff
 	Timeline
 )
 
 func (t Tab) String() string {
-	return [...]string{"Auto", "Thread", "Card", "Review", "Diff", "Timeline"}[t]
+	return [...]string{"Auto", "Thread", "Card", "Spec", "Plan", "Review", "Diff", "Timeline"}[t]
 }
 
 // Model is the panel.
@@ -49,6 +52,8 @@ type Model struct {
 	scroll   scroll
 	page     page
 	tabEdges [Timeline + 1]int
+	rendered rendering
+	offer    Offer
 }
 
 type scroll struct {
@@ -65,21 +70,28 @@ func New(ctx context.Context, client *api.Client) *Model {
 // Tab returns the tab in view.
 func (m *Model) Tab() Tab {
 	switch c := m.card; {
-	case m.Picked != Auto:
-		return m.Picked
 	case c == nil:
 		return Card
-	case c.Held != "" || c.Column == board.InProgress && !cards.Checking(c):
+	case m.Picked != Auto && m.Picked.exists(c):
+		return m.Picked
+	case c.Request != nil:
+		return Review
+	case c.Held != "" || cards.Interviewing(c) || c.Column == board.InProgress && !cards.Checking(c):
 		return Thread
-	case c.Column == board.InProgress, c.Column == board.HumanReview && (cards.Begun(c) || c.Note != ""), c.Merged != "":
+	case Awaiting(c) != Auto:
+		return Awaiting(c)
+	case c.Column == board.InProgress, c.Waiting != "" && (cards.Begun(c) || c.Note != ""), c.Merged != "":
 		return Review
 	}
 	return Card
 }
 
+func (t Tab) exists(c *api.Card) bool { return (t != Spec || c.HasSpec) && (t != Plan || c.HasPlan) }
+
 // Turn picks the next tab, or with -1 the one before.
 func (m *Model) Turn(step int) {
-	m.Picked = (m.Tab()-Thread+Tab(step)+Timeline)%Timeline + Thread
+	tabs := slices.DeleteFunc([]Tab{Thread, Card, Spec, Plan, Review, Diff, Timeline}, func(t Tab) bool { return !t.exists(m.card) })
+	m.Picked = tabs[(slices.Index(tabs, m.Tab())+step+len(tabs))%len(tabs)]
 }
 
 // Click picks the tab whose name is at x.
@@ -97,6 +109,9 @@ func (m *Model) Mirror() *pane.Mirror { return m.mirror }
 // Follow turns the panel to a card, or to none.
 func (m *Model) Follow(c *api.Card) {
 	m.card = c
+	if c == nil || m.offer.card != c.ID || Awaiting(c) != m.Tab() {
+		m.offer = Offer{}
+	}
 	if c != nil && (m.scroll.card != c.ID || m.scroll.tab != m.Tab()) {
 		m.scroll = scroll{card: c.ID, tab: m.Tab()}
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 func (s *sheet) review(c *api.Card, d *api.Detail) {
-	if !cards.Begun(c) && c.Note == "" {
+	if !cards.Begun(c) && c.Note == "" && c.Request == nil {
 		s.lines = look.Faint.Wrap("Nothing to review yet. The summary, checks and changed files will be here.", s.width)
 		return
 	}
@@ -24,31 +24,55 @@ func (s *sheet) review(c *api.Card, d *api.Detail) {
 	if d.Summary != "" {
 		s.section("Summary", look.Plain.Wrap(d.Summary, s.prose()))
 	}
-	s.section("Checks", s.checks(c, d))
+	if c.Column != board.Brainstorm || c.Checks != "" {
+		s.section("Checks", s.checks(c, d))
+		s.section("Review", s.findings(d.Review))
+	}
+	s.section("Overlaps", s.overlaps(c, d))
+	s.section("Lessons", s.lessons(d.Lessons))
 	s.section("Changes", s.changes(d.Changes))
 	s.section("New files", s.paths("The agent left these uncommitted, and Slipway committed them:", d.Results.NewFiles))
 	s.section("Left out", s.paths("Set-up or the checks made these, so they are not committed:", d.LeftOut))
+	s.section("Tier", s.triage(c, d))
 }
 
 func (s *sheet) note(c *api.Card, d *api.Detail) {
 	switch {
 	case c.Merged != "":
 		s.section("Merged", look.Good.Wrap(fmt.Sprintf("into %s as %.10s", cmp.Or(d.Base, "the base"), c.Merged), s.prose()))
+	case c.Request != nil:
+		s.request(c.Request)
 	case c.Held != "":
 		s.section("Held", look.Attention.Wrap(c.Held, s.prose()))
 	}
 	switch {
 	case c.Note == "":
 	case c.Waiting == board.ReasonQuestion:
-		lines := look.Bold.Wrap(c.Note, s.prose())
-		for _, option := range c.Options {
-			lines = append(lines, look.Hang(look.Faint.On("○ "), look.Plain.Wrap(option, s.prose()-2))...)
+		s.question(c.Note, c.Options)
+		if c.Secret != "" {
+			s.row("Secret", look.Plain.Wrap(c.Secret, s.prose()))
 		}
-		s.section("Question", lines)
 	case c.Waiting == board.ReasonFailed:
 		s.section("Failed", look.Bad.Wrap(c.Note, s.prose()))
 	default:
 		s.section("Note", look.Attention.Wrap(c.Note, s.prose()))
+	}
+}
+
+func (s *sheet) question(text string, options []string) {
+	lines := look.Bold.Wrap(plain.Text(text), s.prose())
+	for _, option := range options {
+		lines = append(lines, look.Hang(look.Faint.On("○ "), look.Plain.Wrap(plain.Line(option), s.prose()-2))...)
+	}
+	s.section("Question", lines)
+}
+
+func (s *sheet) request(r *api.Request) {
+	for _, q := range r.Questions {
+		s.question(q.Text, q.Options)
+	}
+	if len(r.Questions) == 0 {
+		s.section("Asks for", append(look.Bold.Wrap(look.Reveal(r.Tool), s.text()), look.Attention.Break(look.Reveal(r.Detail), s.text())...))
 	}
 }
 

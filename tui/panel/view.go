@@ -18,6 +18,8 @@ type page struct {
 	tab     Tab
 	width   int
 	lines   []string
+	// digest stands for the spec or plan in the lines.
+	digest string
 }
 
 // View returns the tab bar and the tab, as height lines.
@@ -33,6 +35,7 @@ func welcome(width int) []string {
 	lines := []string{""}
 	for _, step := range []look.Hint{
 		{Key: "n", Does: "Note an idea."},
+		{Key: "2", Does: "Talk it over with an agent, which writes the spec."},
 		{Key: "3", Does: "Queue it. An agent builds it on a branch of its own."},
 		{Key: "a", Does: "Attach, to talk to the agent as it works."},
 		{Key: "m", Does: "Merge it, once you have read the checks and the diff."},
@@ -53,18 +56,21 @@ func Heading(c *api.Card, tail string, width int) string {
 // tabBar keeps the tabs at the right, so that they stay still as the selection moves.
 func (m *Model) tabBar(width int, place string) string {
 	tail := ""
-	if place != "" {
+	if place != "" && (width >= 72 || !m.card.HasSpec && !m.card.HasPlan) {
 		tail = " " + look.Faint.On(place) + " " + look.Rule(1)
 	}
 	tail += " "
 	m.tabEdges[Auto] = look.Width(tail)
 	for tab := Thread; tab <= Timeline; tab++ {
+		if m.tabEdges[tab] = m.tabEdges[tab-1]; !tab.exists(m.card) {
+			continue
+		}
 		style := look.Faint
 		if tab == m.Tab() {
 			style = look.Reverse + look.Active + look.Bold
 		}
 		tail += style.On(" " + tab.String() + " ")
-		m.tabEdges[tab] = m.tabEdges[tab-1] + len(tab.String()) + 2
+		m.tabEdges[tab] += len(tab.String()) + 2
 	}
 	tail += " " + look.Rule(1)
 	start := width - look.Width(tail)
@@ -99,7 +105,8 @@ func (m *Model) body(width, height int) (lines []string, place string) {
 	}
 	p, f := &m.page, m.details.known[m.card.ID]
 	if p.card != m.card || p.fetched != f || p.tab != m.Tab() || p.width != width {
-		*p = page{m.card, f, m.Tab(), width, look.Hang(indent, write(m.Tab(), m.card, f, inner))}
+		s := m.write(f, inner)
+		*p = page{m.card, f, m.Tab(), width, look.Hang(indent, s.lines), s.digest}
 	}
 	if height >= 12 && len(p.lines) < height {
 		return append([]string{""}, p.lines...), ""
@@ -137,7 +144,7 @@ func (m *Model) paneBody(width, height int) (lines []string, place string) {
 	switch {
 	case !p.Blank():
 		return p.Crop(width, height), place
-	case !cards.Begun(m.card):
+	case !cards.Begun(m.card) && !cards.Interviewing(m.card):
 		return remark("No agent has worked on this card yet. Press 3 to queue it, or 4 to start it now.", width), ""
 	case p.Err != nil:
 		return remark(p.Trouble(), width), ""

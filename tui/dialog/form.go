@@ -1,0 +1,224 @@
+package dialog
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"slipway/board"
+	"slipway/internal/api"
+	"slipway/internal/plain"
+	"slipway/tui/cards"
+	"slipway/tui/look"
+)
+
+// form writes a new card, or changes one.
+type form struct {
+	draft
+	// was is the card as the form found it. Its number is 0 for a new one.
+	was         api.Detail
+	title, body *field
+	// The texts as the fields first held them. A field has spaces for tabs, so
+	// one that was not touched is not saved.
+	oldTitle, oldBody string
+	own               api.Own
+	options           []option
+	// focus counts the title, the body and then the options.
+	focus int
+}
+
+const onTitle, onBody, onOptions = 0, 1, 2
+
+// option is a row of the form under the body.
+type option struct {
+	label string
+	show  func(width int, focused bool) string
+	// Either turn goes to the next value, or pick asks for a list.
+	turn func(step int)
+	pick func() Action
+}
+
+// oneOf is an option with few values. Unset names the empty one.
+func oneOf[T ~string](label, unset string, value *T, values []T) option {
+	if values = append([]T{""}, values...); !slices.Contains(values, *value) {
+		values = append(values, *value)
+	}
+	name := func(v T) string { return cmp.Or(plain.Line(string(v)), unset) }
+	return option{
+		label: label,
+		turn:  func(step int) { *value = values[(slices.Index(values, *value)+step+len(values))%len(values)] },
+		show: func(width int, focused bool) string {
+			if !focused {
+				return valueOr(plain.Line(string(*value)), unset)
+			}
+			chosen := (look.Active + look.Bold).On("‹" + name(*value) + "›")
+			var all []string
+			for _, v := range values {
+				if all = append(all, look.Faint.On(name(v))); v == *value {
+					all[len(all)-1] = chosen
+				}
+			}
+			return look.FirstFit(width, strings.Join(all, "  "), chosen)
+		},
+	}
+}
+
+func valueOr(value, unset string) string { return cmp.Or(value, look.Faint.On(unset)) }
+
+func newForm(p api.Project, d api.Detail) *form {
+	f := &form{was: d, own: d.Own, title: newField("What should be done?", true), body: newField("Anything that the agent should know.", false)}
+	f.title.area.SetValue(d.Title)
+	f.body.area.SetValue(d.Body)
+	f.oldTitle, f.oldBody = f.title.text(), f.body.text()
+	own := &f.own
+	f.options = []option{
+		oneOf("Plan", "the project's", &own.Plan, board.PlanModes()),
+		oneOf("Tier", "by triage", &own.Tier, board.Tiers()),
+		oneOf("Effort", "by triage", &own.Effort, board.Efforts()),
+		oneOf("Workflow", "the project's", &own.Workflow, p.Workflows),
+		oneOf("Agent", "the project's", &own.Agent, p.Agents),
+		{label: "Skills", pick: func() Action { return PickSkills{Chosen: &own.Skills} },
+			show: func(int, bool) string {
+				return valueOr(plain.Line(strings.Join(own.Skills, ", ")), "only those of its stages")
+			}},
+		{label: "After", pick: func() Action { return PickCards{For: d.ID, Chosen: &own.After} },
+			show: func(int, bool) string { return valueOr(cards.Numbers(own.After), "no other card") }},
+	}
+	return f
+}
+
+// NewCard returns an empty form.
+func NewCard(p api.Project) Editor { return newForm(p, api.Detail{}) }
+
+// EditCard returns a form with a card in it.
+func EditCard(p api.Project, d api.Detail) (Editor, error) {
+	if strings.Count(d.Body, "\n") >= maxLines {
+		return nil, fmt.Errorf("the body of #%d is over 10,000 lines, which is too long to edit here", d.ID)
+	}
+	return newForm(p, d), nil
+}
+
+// changes has only the fields that the user changed.
+func (f *form) changes() (e api.EditRequest, changed bool) {
+	was, own := f.was.Own, f.own
+	e = api.EditRequest{
+		Card: f.was.ID, Title: ifChanged(f.title.text(), f.oldTitle), Body: ifChanged(f.body.text(), f.oldBody),
+		Workflow: ifChanged(own.Workflow, was.Workflow), Agent: ifChanged(own.Agent, was.Agent),
+	}
+	if own.Plan != was.Plan || own.Tier != was.Tier || own.Effort != was.Effort || !slices.Equal(own.Skills, was.Skills) {
+		e.Choices = &own.Choices
+	}
+	if !slices.Equal(own.After, was.After) {
+		// A nil list would travel as no change.
+		e.After = new(append([]int{}, own.After...))
+	}
+	return e, e != api.EditRequest{Card: f.was.ID}
+}
+
+func ifChanged(text, old string) *string {
+	if text == old {
+		return nil
+	}
+	return &text
+}
+
+func (f *form) Update(msg tea.Msg) Action {
+	key := keyOf(msg)
+	if _, changed := f.changes(); f.leaves(key, changed) {
+		return Close{}
+	}
+	switch {
+	case key == "ctrl+s", key == "ctrl+enter":
+		return f.save(board.Ideas)
+	case key == "ctrl+r" && f.was.ID == 0:
+		return f.save(board.Queue)
+	case key == "tab", key == "enter" && f.focus == onTitle, key == "down" && f.focus >= onOptions:
+		f.step(1)
+	case key == "shift+tab", key == "up" && f.focus >= onOptions:
+		f.step(-1)
+	case f.focus == onTitle:
+		f.refusal = f.title.update(msg)
+	case f.focus == onBody:
+		f.refusal = f.body.update(msg)
+	default:
+		return f.choose(f.options[f.focus-onOptions], key)
+	}
+	return nil
+}
+
+func (f *form) step(by int) {
+	rows := onOptions + len(f.options)
+	f.focus = (f.focus + by + rows) % rows
+}
+
+func (f *form) choose(o option, key string) Action {
+	step := map[string]int{"right": 1, "space": 1, "enter": 1, "left": -1}[key]
+	if step == 0 {
+		return nil
+	}
+	if f.refusal = nil; o.pick != nil {
+		return o.pick()
+	}
+	o.turn(step)
+	return nil
+}
+
+func (f *form) save(column board.Column) Action {
+	edit, changed := f.changes()
+	switch own := f.own; {
+	case f.title.blank():
+		f.refusal, f.focus = errors.New("a card needs a title"), onTitle
+		return nil
+	case f.was.ID == 0:
+		return Create{Title: f.title.text(), Body: f.body.text(), Column: column, Workflow: own.Workflow, Agent: own.Agent, After: own.After, Choices: own.Choices}
+	case !changed:
+		return Close{}
+	}
+	return Edit{edit, f.was}
+}
+
+func (f *form) view(width, height int) box {
+	b := box{title: "New card", width: min(width, usualWidth)}
+	b.hints = []look.Hint{{Key: "ctrl+s", Does: "to Ideas"}, {Key: "ctrl+r", Does: "queue it"}}
+	if f.was.ID != 0 {
+		b.title, b.hints = fmt.Sprintf("Edit #%d", f.was.ID), []look.Hint{{Key: "ctrl+s", Does: "save"}}
+	}
+	b.hints = append(b.hints, look.Hint{Key: "tab", Does: "next"})
+	if at := f.focus - onOptions; at >= 0 && f.options[at].pick != nil {
+		b.hints = append(b.hints, look.Hint{Key: "enter", Does: "choose"})
+	} else if at >= 0 {
+		b.hints = append(b.hints, look.Hint{Key: "←→", Does: "change"})
+	}
+	b.hints = append(b.hints, look.Hint{Key: "esc", Does: "cancel"})
+
+	// Two labels, two gaps and the title take the rest.
+	const fixedRows, leastBody = 6, 2
+	remarks := f.remarks(b.width)
+	room := height - fixedRows - len(remarks)
+	rows := min(max(room-leastBody, 1), len(f.options))
+	b.lines = append(b.lines, look.Faint.On("Title"))
+	f.title.draw(&b, 2, f.focus == onTitle)
+	b.lines = append(b.lines, "", look.Faint.On("Body"))
+	f.body.draw(&b, min(max(height/3, 8), room-rows), f.focus == onBody)
+	b.lines = append(b.lines, "")
+	f.drawOptions(&b, rows)
+	b.lines = append(b.lines, remarks...)
+	return b
+}
+
+func (f *form) drawOptions(b *box, rows int) {
+	const labelWidth = 10
+	at := f.focus - onOptions
+	top := max(at-rows+1, 0)
+	for i, o := range f.options[top : top+rows] {
+		bar, style := "  ", look.Faint
+		if top+i == at {
+			bar, style = look.Active.On("▌ "), look.Bold
+		}
+		b.lines = append(b.lines, bar+look.Fit(style.On(o.label), labelWidth)+o.show(b.width-labelWidth-2, top+i == at))
+	}
+}

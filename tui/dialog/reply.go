@@ -1,0 +1,168 @@
+package dialog
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"slipway/board"
+	"slipway/internal/api"
+	"slipway/tui/look"
+)
+
+// Current returns a card as it is now, or nil.
+type Current func() *api.Card
+
+// Reply returns the box that answers a card's agent, or else requests changes.
+func Reply(c *api.Card, current Current) Editor {
+	asked := asked{c, current}
+	switch {
+	case c.Request != nil && len(c.Request.Questions) > 0:
+		return newQuestions(asked)
+	case c.Request != nil:
+		return newPermission(asked)
+	case c.Waiting == board.ReasonQuestion && c.Secret != "":
+		return &secret{asked: asked}
+	}
+	r := &reply{asked: asked, title: "Request changes to #%d", about: c.Title}
+	placeholder := "What should change?"
+	switch {
+	case c.Waiting == board.ReasonQuestion:
+		r.title, r.about, placeholder = "Answer #%d", c.Note, "Your answer"
+	case c.Waiting == board.ReasonPlan:
+		r.title, placeholder = "Send back the plan of #%d", "What should change in the plan?"
+	case c.Column == board.Brainstorm && (c.Waiting == board.ReasonStopped || c.Waiting == board.ReasonFailed):
+		r.title, r.unsaid, placeholder = "Continue the interview of #%d", "Please go on.", "Anything to add? Enter alone goes on."
+	case c.Column == board.Brainstorm:
+		r.title, placeholder = "Talk on about #%d", "What should the spec say?"
+	}
+	r.text = newField(placeholder, false)
+	return r
+}
+
+// asked is a card as it was when the user began to answer it. If its question
+// goes, the box stays open, so that the rest of the typing never reaches the board.
+type asked struct {
+	card    *api.Card
+	current Current
+}
+
+func (a asked) withdrawn() bool {
+	was, now := a.card, a.current()
+	switch {
+	case was.Request != nil:
+		return now == nil || now.Request == nil || now.Request.ID != was.Request.ID
+	case was.Waiting == board.ReasonQuestion:
+		return now == nil || now.Waiting != was.Waiting || now.Note != was.Note || now.Secret != was.Secret
+	}
+	return false
+}
+
+// notes are the lines under the answer.
+func (a asked) notes(d *draft, width int) []string {
+	if !d.leaving && a.withdrawn() {
+		return append([]string{""}, look.Attention.Wrap("The agent no longer waits for this answer.", width)...)
+	}
+	return d.remarks(width)
+}
+
+// finish gives a box its keys, which are none once the question has gone.
+func (a asked) finish(b box, hints ...look.Hint) box {
+	b.hints = append(hints, look.Hint{Key: "esc", Does: "cancel"})
+	if a.withdrawn() {
+		b.hints = []look.Hint{{Key: "esc", Does: "close"}}
+	}
+	return b
+}
+
+// preamble is the text above a field. If it is long, the page keys scroll it.
+type preamble struct{ top int }
+
+func (p *preamble) scrolls(key string) bool {
+	step := map[string]int{"pgdown": 3, "pgup": -3}[key]
+	p.top = max(p.top+step, 0)
+	return step != 0
+}
+
+// draw starts a box with as much as there is room for, and returns a hint if there is more.
+func (p *preamble) draw(b *box, lines []string, room int) []look.Hint {
+	room = max(room-1, 1)
+	p.top = max(min(p.top, len(lines)-room), 0)
+	b.lines = slices.Concat(lines[p.top:min(p.top+room, len(lines))], []string{""})
+	if len(lines) <= room {
+		return nil
+	}
+	return []look.Hint{{Key: "pgdn", Does: "read on"}}
+}
+
+// reply answers a card's question, or requests changes.
+type reply struct {
+	draft
+	asked
+	preamble
+	// title is a format for the card's number.
+	title, about string
+	// unsaid, if set, is sent when nothing is typed.
+	unsaid string
+	text   *field
+}
+
+func (r *reply) Update(msg tea.Msg) Action {
+	key, options := keyOf(msg), r.card.Options
+	chosen := slices.Index(options, r.text.text())
+	typed := chosen < 0 && !r.text.blank()
+	if r.leaves(key, typed) {
+		return Close{}
+	}
+	request := api.TextRequest{Card: r.card.ID, Text: r.unsaid}
+	if !r.text.blank() {
+		request.Text = r.text.text()
+	}
+	choosing := len(options) > 0 && !typed
+	switch {
+	case key == "enter" && (request.Text == "" || r.withdrawn()):
+	case key == "enter" && r.card.Waiting == board.ReasonQuestion:
+		return Answer(request)
+	case key == "enter":
+		return Revise(request)
+	case choosing && (key == "down" || key == "tab"):
+		r.text.area.SetValue(options[(chosen+1)%len(options)])
+	case choosing && (key == "up" || key == "shift+tab"):
+		r.text.area.SetValue(options[(max(chosen, 0)+len(options)-1)%len(options)])
+	case !r.scrolls(key):
+		r.refusal = r.text.update(msg)
+	}
+	return nil
+}
+
+func (r *reply) view(width, height int) box {
+	c := r.card
+	b := box{title: fmt.Sprintf(r.title, c.ID), width: min(width, usualWidth)}
+	hints := []look.Hint{{Key: "enter", Does: "send"}}
+	style, rows := look.Plain, 5
+	if c.Waiting == board.ReasonQuestion {
+		style, rows = look.Bold, 3
+	}
+	if len(c.Options) > 0 {
+		hints = append(hints, look.Hint{Key: "↑↓", Does: "choose"})
+	}
+	notes := r.notes(&r.draft, b.width)
+	about := paragraphs(style.Wrap(cmp.Or(r.about, c.Title), b.width), r.options(b.width))
+	hints = append(hints, r.draw(&b, about, height-rows-len(notes))...)
+	r.text.draw(&b, min(rows, height-len(b.lines)-len(notes)), true)
+	b.lines = append(b.lines, notes...)
+	return r.finish(b, append(hints, look.Hint{Key: "ctrl+j", Does: "new line"})...)
+}
+
+func (r *reply) options(width int) (lines []string) {
+	for _, option := range r.card.Options {
+		mark, style := look.Faint.On("○ "), look.Plain
+		if option == r.text.text() {
+			mark, style = look.Active.On("● "), look.Active
+		}
+		lines = append(lines, look.Hang(mark, style.Wrap(option, width-2))...)
+	}
+	return lines
+}

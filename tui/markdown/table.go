@@ -1,0 +1,113 @@
+package markdown
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark/v2/ast"
+	tables "github.com/yuin/goldmark/v2/extension/ast"
+
+	"slipway/tui/look"
+)
+
+const (
+	columnGap = "  "
+	// leastColumn is the narrowest that a column is squeezed to.
+	leastColumn = 8
+)
+
+func (s source) table(table *tables.Table, width int) (lines []string) {
+	header := table.FirstChild()
+	rows := [][]string{s.cells(header, look.Bold)}
+	if body := header.NextSibling(); body != nil {
+		for row := range body.Children() {
+			rows = append(rows, s.cells(row, look.Plain))
+		}
+	}
+	widths, fits := columnWidths(rows, width)
+	if !fits {
+		return records(rows, width)
+	}
+	var rules []string
+	var right []bool
+	for cell := range header.Children() {
+		rules = append(rules, look.Rule(widths[len(rules)]))
+		right = append(right, cell.(*tables.TableCell).Alignment == tables.AlignRight)
+	}
+	for y, row := range rows {
+		if lines = append(lines, drawRow(row, widths, right)...); y == 0 {
+			lines = append(lines, strings.Join(rules, columnGap))
+		}
+	}
+	return lines
+}
+
+func (s source) cells(row ast.Node, style look.Style) (cells []string) {
+	for cell := range row.Children() {
+		cells = append(cells, s.inline(cell, style))
+	}
+	// The parser drops cells that have no heading, as after a pipe in a command.
+	if last := row.LastChild().(*tables.TableCell).Source(); len(last) > 0 {
+		rest, _, _ := bytes.Cut(s[last[0].Stop:], []byte("\n"))
+		cells[len(cells)-1] += style.On(strings.TrimRight(string(rest), "| \t"))
+	}
+	return cells
+}
+
+// columnWidths squeezes the widest columns until the table fits, if it can.
+func columnWidths(rows [][]string, width int) (widths []int, fits bool) {
+	widths = make([]int, len(rows[0]))
+	total := len(columnGap) * (len(widths) - 1)
+	for x := range widths {
+		for _, row := range rows {
+			widths[x] = min(max(widths[x], look.Width(row[x]), 1), width)
+		}
+		total += widths[x]
+	}
+	for ; total > width; total-- {
+		widest := slices.Index(widths, slices.Max(widths))
+		if widths[widest] <= leastColumn {
+			return nil, false
+		}
+		widths[widest]--
+	}
+	return widths, true
+}
+
+func drawRow(row []string, widths []int, right []bool) []string {
+	cells, height := make([][]string, len(row)), 0
+	for x, cell := range row {
+		cells[x] = wrap(cell, widths[x])
+		height = max(height, len(cells[x]))
+	}
+	lines := make([]string, height)
+	for x, cell := range cells {
+		for y, line := range look.Fill(cell, height) {
+			if right[x] {
+				line = look.Spread("", line, widths[x])
+			}
+			if x > 0 {
+				lines[y] += columnGap
+			}
+			lines[y] += look.Fit(line, widths[x])
+		}
+	}
+	return lines
+}
+
+// records draws a table that is too wide as a paragraph for each row.
+func records(rows [][]string, width int) (lines []string) {
+	if len(rows) == 1 {
+		return wrap(strings.Join(rows[0], ", "), width)
+	}
+	for y, row := range rows[1:] {
+		if y > 0 {
+			lines = append(lines, "")
+		}
+		for x, cell := range row {
+			lines = append(lines, wrap(rows[0][x]+": "+cell, width)...)
+		}
+	}
+	return lines
+}
