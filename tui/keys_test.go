@@ -150,9 +150,7 @@ func TestALongCallBlocksNoKey(t *testing.T) {
 	u := sit(t, shop(t), 80, 24)
 	release := u.daemon.hold("merge")
 	u.types("my?")
-	if !strings.Contains(u.text(), "Getting around") {
-		t.Fatal("a key waited for the merge")
-	}
+	u.sees("Getting around")
 	u.types(esc + "na" + enter + esc)
 	u.sent(merged(5), created("a", "", board.Ideas))
 	release()

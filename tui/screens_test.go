@@ -166,8 +166,8 @@ func TestOnlyAVisibleChangeSetsATimer(t *testing.T) {
 	if at := u.View().WakeAt; !at.IsZero() {
 		t.Fatalf("an idle board wakes at %v", at)
 	}
-	d.edit(1, func(c *api.Card) { c.Column, c.Doing, c.Since = board.InProgress, "build", noon.Add(-58e9) })
-	for _, want := range []string{"build 58s", "build 59s", "build 1m", "build 2m"} {
+	d.edit(1, func(c *api.Card) { c.Column, c.Doing, c.Since = board.InProgress, "build", noon.Add(-20e9) })
+	for _, want := range []string{"● build  ", "build 1m", "build 2m"} {
 		u.sees(want)
 		u.waits(u.View().WakeAt.Sub(u.clock))
 	}

@@ -105,13 +105,15 @@ func (s *Set) running(c *api.Card, now time.Time) Status {
 		return needsTrust()
 	}
 	doing := cmp.Or(c.Doing, c.Stage, "starting")
-	elapsed, until := age(c.Since, now, time.Second)
+	elapsed, until := age(c.Since, now)
 	long, short := doing, doing
 	if c.Round > 0 {
 		round := fmt.Sprintf("%d/%d", c.Round+1, c.Rounds+1)
 		long, short = doing+" round "+round, doing+" "+round
 	}
-	elapsed = " " + look.Faint.On(elapsed)
+	if elapsed != "" {
+		elapsed = " " + look.Faint.On(elapsed)
+	}
 	on := look.Active.On
 	forms := []string{on("● "+long) + elapsed, on("● "+short) + elapsed, on(short) + elapsed, on("● " + short), on(short)}
 	return Status{Forms: forms, Until: until}.with(c.Activity)
@@ -213,27 +215,25 @@ func done(c *api.Card, now time.Time) Status {
 	} else if c.Branch != "" {
 		return says(look.Faint, "not merged, branch kept", "not merged")
 	}
-	elapsed, until := age(c.Since, now, time.Minute)
-	status := says(look.Faint, word+" "+elapsed, word)
+	elapsed, until := age(c.Since, now)
+	status := says(look.Faint, word+" "+cmp.Or(elapsed, "now"), word)
 	status.Until = until
 	return status
 }
 
-// age words the time since a moment in one unit, no finer than finest, and says
-// when the words change.
-func age(since, now time.Time, finest time.Duration) (string, time.Time) {
+// age words the time since a moment in one unit, and says when the words change.
+// Under a minute it is empty: seconds would keep the board awake.
+func age(since, now time.Time) (string, time.Time) {
 	const day = 24 * time.Hour
 	elapsed := max(now.Sub(since), 0)
-	unit, suffix := time.Second, "s"
+	unit, suffix := time.Minute, "m"
 	switch {
 	case elapsed >= day:
 		unit, suffix = day, "d"
 	case elapsed >= time.Hour:
 		unit, suffix = time.Hour, "h"
-	case elapsed >= time.Minute:
-		unit, suffix = time.Minute, "m"
-	case finest >= time.Minute:
-		return "now", since.Add(time.Minute)
+	case elapsed < time.Minute:
+		return "", since.Add(time.Minute)
 	}
 	return fmt.Sprint(int64(elapsed/unit), suffix), since.Add(elapsed.Truncate(unit)).Add(unit)
 }
