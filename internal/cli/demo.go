@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"os/signal"
-	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -50,14 +49,27 @@ func (a *app) runDemo(ctx context.Context, _ []string) (err error) {
 	}
 	defer func() { err = errors.Join(err, stopDaemon(ctx, c)) }()
 
-	// Ideas show the newest first.
-	ideas := slices.DeleteFunc(slices.Clone(project.Cards), func(card demo.Card) bool { return card.Column != string(board.Ideas) })
-	slices.Reverse(ideas)
-	queued := slices.DeleteFunc(project.Cards, func(card demo.Card) bool { return card.Column == string(board.Ideas) })
-	for _, card := range slices.Concat(queued, ideas) {
-		if _, err := api.Create.Call(shown, c, api.CreateRequest{Title: card.Title, Body: card.Body, Column: board.Column(card.Column)}); err != nil {
-			return err
-		}
+	if err := tui.AnnounceSize(shown, c); err != nil {
+		return err
+	}
+	if err := addDemoCards(shown, c, project.Cards); err != nil {
+		return err
 	}
 	return tui.Run(shown, c)
+}
+
+func addDemoCards(ctx context.Context, c *api.Client, cards []demo.Card) error {
+	var ids []int
+	for _, card := range cards {
+		request := api.CreateRequest{Title: card.Title, Body: card.Body, Column: board.Column(card.Column)}
+		for _, earlier := range card.After {
+			request.After = append(request.After, ids[earlier])
+		}
+		created, err := api.Create.Call(ctx, c, request)
+		if err != nil {
+			return err
+		}
+		ids = append(ids, created.ID)
+	}
+	return nil
 }

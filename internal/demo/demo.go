@@ -30,7 +30,7 @@ const check = "sh test.sh"
 type Project struct {
 	// Repo is the git repository, and Home the folder for SLIPWAY_HOME.
 	Repo, Home string
-	// Cards are in board order.
+	// Cards are in the order of adding.
 	Cards []Card
 }
 
@@ -70,9 +70,9 @@ func cards() []Card {
 		{Title: "Draw a tide chart", Body: "`tides chart` draws a bar for each tide.", Column: "queue"},
 		{Title: "First high tide of the day", Body: "`tides first` is short for `tides next 00:00`.", Column: "queue", After: []int{0}},
 		{Title: "Warn of very high tides", Body: "The quay floods now and then. Could the table say so?", Column: "brainstorm"},
-		{Title: "Export as JSON", Body: "`tides json` prints one object for each tide.", Column: "ideas"},
-		{Title: "Twelve-hour clock", Body: "`tides ampm` prints the table with am and pm.", Column: "ideas"},
 		{Title: "Explain the table format", Body: "Say how to write a table for another harbour.", Column: "ideas"},
+		{Title: "Twelve-hour clock", Body: "`tides ampm` prints the table with am and pm.", Column: "ideas"},
+		{Title: "Export as JSON", Body: "`tides json` prints one object for each tide.", Column: "ideas"},
 	}
 }
 

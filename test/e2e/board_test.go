@@ -171,7 +171,7 @@ func TestDemoLeavesNothingBehind(t *testing.T) {
 	scratch := t.TempDir()
 	w.Env = w.Env.With("TMPDIR=" + scratch)
 	screen := w.Open(160, 45, "demo")
-	screen.Await("scripted agent", "In Progress 3", "Queue 2")
+	screen.Await("scripted agent", "Brainstorm 1", "In Progress 3", "after #1")
 	databases, _ := filepath.Glob(filepath.Join(scratch, "*", "*", "slipway.db"))
 	equal(t, "databases of the demo", len(databases), 1)
 	screen.Press("q")

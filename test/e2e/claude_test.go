@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -46,6 +47,22 @@ func (*claudePlayer) remembered(w *world, text string) { claudecode.WaitSaved(w.
 
 func (*claudePlayer) forget(w *world) {
 	w.removeAll(filepath.Join(w.Env.Get("HOME"), ".claude", "projects", "*"))
+}
+
+func (p *claudePlayer) asked(w *world, want turn) {
+	w.t.Helper()
+	for _, r := range p.server.Requests() {
+		if r.Count(fmt.Sprintf("# Card %d:", want.card)) == 0 || r.Count("## Stage: "+want.stage) == 0 {
+			continue
+		}
+		holds(w.t, r.Model, want.model)
+		holds(w.t, r.Effort, want.effort)
+		for _, text := range want.holds {
+			holds(w.t, strings.Join(r.Messages, "\n"), text)
+		}
+		return
+	}
+	w.t.Fatalf("the model got no request for %+v", want)
 }
 
 func withClaude(t *testing.T, overrides ...model.Override) *world {

@@ -37,6 +37,15 @@ type player interface {
 	remembered(w *world, text string)
 	// forget destroys every conversation.
 	forget(w *world)
+	// asked checks the first request of a stage.
+	asked(w *world, want turn)
+}
+
+// turn is what a request must carry. An empty effort is not compared.
+type turn struct {
+	card                 int
+	stage, model, effort string
+	holds                []string
 }
 
 // scenario runs a test against every kind of agent.
@@ -71,6 +80,13 @@ func (scriptedPlayer) remembered(*world, string) {}
 
 func (scriptedPlayer) forget(w *world) {
 	w.removeAll(filepath.Join(w.Home, "cards", "*", "*", "conversation*"))
+}
+
+// asked has no model to look at, so it reads the prompts that the agent was given.
+func (scriptedPlayer) asked(w *world, want turn) {
+	for _, text := range want.holds {
+		holds(w.t, w.Run("show", strconv.Itoa(want.card), "--prompt"), text)
+	}
 }
 
 func (w *world) removeAll(pattern string) {
