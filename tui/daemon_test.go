@@ -175,7 +175,11 @@ func (d *fakeDaemon) routes() *api.Server {
 		return d.edit(id, func(c *api.Card) { c.Title, c.Column, c.Position = in.Title, in.Column, -int64(id) })
 	})
 	command(d, s, api.Move, d.move)
-	command(d, s, api.Edit, func(in api.EditRequest) api.Card { return d.edit(in.Card, func(*api.Card) {}) })
+	command(d, s, api.Edit, d.rewrite)
+	command(d, s, api.Approve, func(in api.ApproveRequest) api.Card { return send(in.Card, board.Queue) })
+	command(d, s, api.Decide, func(in api.DecideRequest) api.Card {
+		return d.edit(in.Card, func(c *api.Card) { c.Held, c.Request = "", nil })
+	})
 	command(d, s, api.Revise, func(in api.TextRequest) api.Card { return send(in.Card, board.Queue) })
 	command(d, s, api.Answer, func(in api.TextRequest) api.Card { return send(in.Card, board.Queue) })
 	command(d, s, api.Merge, func(in api.MergeRequest) api.Card { return send(in.Card, board.InProgress) })
@@ -187,6 +191,26 @@ func (d *fakeDaemon) routes() *api.Server {
 	})
 	d.pageRoutes(s)
 	return s
+}
+
+func (d *fakeDaemon) rewrite(in api.EditRequest) api.Card {
+	return d.edit(in.Card, func(c *api.Card) {
+		detail, known := d.details[in.Card]
+		assign(&c.Title, in.Title)
+		assign(&detail.Spec, in.Spec)
+		assign(&detail.Plan, in.Plan)
+		assign(&detail.Own.Choices, in.Choices)
+		assign(&detail.Own.After, in.After)
+		if known {
+			d.details[in.Card] = detail
+		}
+	})
+}
+
+func assign[T any](field, value *T) {
+	if value != nil {
+		*field = *value
+	}
 }
 
 func (d *fakeDaemon) move(in api.MoveRequest) api.Card {

@@ -193,7 +193,7 @@ func movementKeys() []binding {
 
 func boardKeys() []binding {
 	return []binding{
-		{keys: named("?"), modes: always, label: "?", topic: topicBoard, help: "this help",
+		{keys: named("?"), modes: always, label: "?", help: "this help",
 			run: func(m *model, _ *api.Card, _ int) { m.dialogs.Push(m.help()) }},
 		{keys: named("q ctrl+c"), modes: always, label: "q", topic: topicBoard, help: "quit; agents work on", hint: "quit",
 			suits: func(m *model, _ *api.Card) bool { return m.mode() == browsing },

@@ -3,8 +3,6 @@ package tui
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -44,15 +42,7 @@ func TestPageScreens(t *testing.T) {
 			t.Run(name, func(t *testing.T) {
 				u := s.play(t, size.Cols, size.Rows)
 				u.until("the header to count what is unseen", func() bool { return len(u.dialogs) == 0 || len(u.cards.Project.NewLessons) == 0 })
-				got, path := u.text(), filepath.Join("testdata", "pages", name+".txt")
-				if *update {
-					if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
-						t.Fatal(err)
-					}
-				}
-				if want, err := os.ReadFile(path); err != nil || got != string(want) {
-					t.Errorf("got\n%swant\n%s%v\n`go test ./tui -update` accepts it", got, want, err)
-				}
+				u.matches("pages/" + name)
 				for _, other := range [][2]int{{59, 15}, {60, 16}, {61, 17}, {60, 70}, {251, 16}, {119, 31}} {
 					u.deliver(tea.WindowSizeMsg{Width: other[0], Height: other[1]})
 					u.fits()

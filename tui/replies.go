@@ -51,6 +51,7 @@ func (m *model) approve(c *api.Card) {
 func (m *model) sendApproval(request api.ApproveRequest, done string) {
 	change(m, api.Approve, request, func(c api.Card) {
 		m.leaveDocument()
+		m.rememberApproval(c.ID)
 		m.say(fmt.Sprintf(done, c.ID))
 	})
 }

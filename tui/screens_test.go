@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,7 +26,9 @@ type scene struct {
 	card       int
 	keys, sign string
 	before     func(*fakeDaemon)
-	popup      bool
+	// popup waits for a dialog to take keys, and then is typed into it.
+	popup bool
+	then  string
 }
 
 func scenes() []scene {
@@ -78,6 +81,7 @@ func (s scene) play(t *testing.T, cols, rows int) *user {
 	u.types(s.keys)
 	if s.popup {
 		u.awaitsPopup()
+		u.types(s.then)
 	}
 	u.idle()
 	u.sees(s.sign)
@@ -95,27 +99,33 @@ func (s scene) play(t *testing.T, cols, rows int) *user {
 	return u
 }
 
+// matches compares the screen with a golden one.
+func (u *user) matches(name string) {
+	u.Helper()
+	got, path := u.text(), filepath.Join("testdata", name+".txt")
+	if *update {
+		if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
+			u.Fatal(err)
+		}
+	}
+	if want, err := os.ReadFile(path); err != nil || got != string(want) {
+		u.Errorf("got\n%swant\n%s%v\n`go test ./tui -update` accepts it", got, want, err)
+	}
+}
+
 func TestScreens(t *testing.T) {
-	for _, s := range scenes() {
+	for _, s := range slices.Concat(scenes(), lifeScenes()) {
 		for _, size := range []api.Size{{Cols: 80, Rows: 24}, {Cols: 160, Rows: 45}} {
 			name := fmt.Sprintf("%s-%dx%d", s.name, size.Cols, size.Rows)
 			t.Run(name, func(t *testing.T) {
-				got, path := s.play(t, size.Cols, size.Rows).text(), filepath.Join("testdata", name+".txt")
-				if *update {
-					if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
-						t.Fatal(err)
-					}
-				}
-				if want, err := os.ReadFile(path); err != nil || got != string(want) {
-					t.Errorf("got\n%swant\n%s%v\n`go test ./tui -update` accepts it", got, want, err)
-				}
+				s.play(t, size.Cols, size.Rows).matches(name)
 			})
 		}
 	}
 }
 
 func TestEveryScreenFitsEverySize(t *testing.T) {
-	for _, s := range scenes() {
+	for _, s := range slices.Concat(scenes(), lifeScenes()) {
 		t.Run(s.name, func(t *testing.T) {
 			u := s.play(t, 80, 24)
 			for _, rows := range []int{1, 5, 15, 16, 17, 24, 29, 31, 32, 45, 70} {

@@ -160,3 +160,20 @@ func (e edited) undo(m *model, sure bool) {
 		}
 	})
 }
+
+// approved cannot be taken back. It is in the history so that an undo meant for
+// it does not take back something older.
+type approved struct{ card int }
+
+// rememberApproval also forgets the edits of the card's texts, which an agent now works from.
+func (m *model) rememberApproval(id int) {
+	m.history = slices.DeleteFunc(m.history, func(d deed) bool {
+		e, ok := d.(edited)
+		return ok && e.back.Card == id && (e.back.Spec != nil || e.back.Plan != nil)
+	})
+	m.remember(approved{id})
+}
+
+func (a approved) undo(m *model, _ bool) {
+	m.say(fmt.Sprintf("Cannot undo the approval of #%d. To stop it, select it and press 5.", a.card))
+}

@@ -77,6 +77,8 @@ func (u *user) deliver(msg tea.Msg) {
 		}
 	case tea.QuitMsg:
 		u.quit = true
+	case paint.HandOver:
+		u.deliver(msg.Done(msg.Command.Run()))
 	default:
 		u.start(u.Update(msg))
 		u.View()

@@ -31,11 +31,23 @@ func matchesWord(c *api.Card, title, word string) bool {
 		return true
 	}
 	first, second, _ := strings.Cut(string(c.Column), "-")
-	names := []string{string(c.Column), second, string(c.Waiting), ""}
-	if c.Held != "" {
-		names[len(names)-1] = "held"
-	}
+	names := []string{string(c.Column), second, reason(c), string(c.Tier)}
 	return word == first || len(word) >= leastName && slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, word) })
+}
+
+// reason is the word for why a card waits, as the card shows it.
+func reason(c *api.Card) string {
+	switch {
+	case c.Request != nil && len(c.Request.Questions) > 0:
+		return string(board.ReasonQuestion)
+	case c.Request != nil:
+		return "permission"
+	case c.Held != "":
+		return "held"
+	case SpecWaits(c):
+		return "spec"
+	}
+	return string(c.Waiting)
 }
 
 // Filter returns the filter's text.

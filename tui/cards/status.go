@@ -49,7 +49,7 @@ func (s *Set) Status(c *api.Card, now time.Time) Status {
 		return says(look.Active, "● restoring")
 	case c.Waiting != "":
 		return waiting(c)
-	case c.Until.After(now):
+	case c.Until.After(now) && (c.Column != board.Queue || len(c.After) == 0):
 		return limited(c.Until, now)
 	}
 	switch c.Column {

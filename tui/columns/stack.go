@@ -100,8 +100,11 @@ func (s stack) card(c *api.Card) ([]string, time.Time) {
 	for _, forms := range s.cards.Warnings(c) {
 		lines = append(lines, look.FirstFit(width, forms...))
 	}
-	if tier := cards.Tier(c); tier != "" {
+	// A narrow column has room for no word of the reason, and few cards as it is.
+	if tier := cards.Tier(c); tier != "" && width >= 18 {
 		lines = append(lines, look.Faint.On(look.Clip(tier, width)))
+	} else if tier != "" && !c.NeedsPerson() {
+		lines = append(lines, look.Faint.On(string(c.Tier)))
 	}
 	gutter := " "
 	if c.ID == s.id {

@@ -67,7 +67,11 @@ func fieldsFor(width, cards int) fields {
 	if width >= 76 {
 		f.tier = 10
 	}
-	f.title = width - f.number - f.column - f.tier - f.state
+	// On a wide terminal the eye must still get from a title to its state.
+	const widestTitle = 56
+	room := width - f.number - f.column - f.tier
+	f.title = min(room-f.state, widestTitle)
+	f.state = room - f.title
 	return f
 }
 

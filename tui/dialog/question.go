@@ -151,6 +151,9 @@ func mergeWarnings(c *api.Detail, base string, width int) (lines []string) {
 	if c.ConflictsBase {
 		warn("It conflicts with " + base + ".")
 	}
+	if len(c.Conflicts) > 0 {
+		warn("It conflicts with " + cards.Numbers(c.Conflicts) + ", which will then need mending.")
+	}
 	if len(c.LeftOut) > 0 {
 		warn("Left out, so not merged: " + plain.Line(strings.Join(c.LeftOut, ", ")))
 	}

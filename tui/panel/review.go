@@ -24,7 +24,9 @@ func (s *sheet) review(c *api.Card, d *api.Detail) {
 	if d.Summary != "" {
 		s.section("Summary", look.Plain.Wrap(d.Summary, s.prose()))
 	}
-	if c.Column != board.Brainstorm || c.Checks != "" {
+	// That unfinished work is unchecked is no warning.
+	unfinished := c.Column == board.Brainstorm || c.Waiting == board.ReasonPlan || cards.Asks(c)
+	if !unfinished || c.Checks != "" || len(d.Results.Checks) > 0 {
 		s.section("Checks", s.checks(c, d))
 		s.section("Review", s.findings(d.Review))
 	}
