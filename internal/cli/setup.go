@@ -41,7 +41,7 @@ func (a *app) offerTrust(ctx context.Context) ([]api.Grant, error) {
 	if err != nil || len(status.Untrusted) == 0 {
 		return nil, err
 	}
-	fmt.Fprintf(os.Stderr, "Slipway would run these for the cards of %s:\n", status.Name)
+	fmt.Fprintf(os.Stderr, "Slipway would run or apply these for the cards of %s:\n", status.Name)
 	var fingerprints []string
 	for _, g := range status.Untrusted {
 		fmt.Fprintf(os.Stderr, "  %s = %s  (%s)\n", g.Key, g.Value, g.Origin)

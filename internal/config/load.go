@@ -34,7 +34,19 @@ type Value struct {
 	Choices []string
 }
 
-// Grant is a value that runs something and that the user did not write.
+// Find returns the value of a key.
+func (l Loaded) Find(key string) (Value, error) {
+	var keys []string
+	for _, v := range l.Values {
+		if keys = append(keys, v.Key); v.Key == key {
+			return v, nil
+		}
+	}
+	return Value{}, unknownKey(key, keys)
+}
+
+// Grant is a value that the user did not write, and that runs something or gets
+// round their approval.
 type Grant struct{ Key, Value, Origin string }
 
 // Fingerprint stands for what is trusted: the key and its value, from any origin.
@@ -82,13 +94,21 @@ func Load(from Sources) (Loaded, error) {
 		}
 		repository.origin = RepositoryFile
 	}
-	r := newResolution()
-	err = cmp.Or(
-		r.applyLayers(builtIn()), r.applyLayers(found...), r.applyLayers(user),
-		r.applyStored(from.All, OriginAll, unsetForAll),
-		r.applyLayers(repository),
-		r.applyStored(from.Project, OriginProject, unsetForProject),
-	)
+	resolve := func(repository layer) (*resolution, error) {
+		r := newResolution()
+		return r, cmp.Or(
+			r.applyLayers(builtIn()), r.applyLayers(found...), r.applyLayers(user),
+			r.applyStored(from.All, OriginAll, unsetForAll),
+			r.applyLayers(repository),
+			r.applyStored(from.Project, OriginProject, unsetForProject),
+		)
+	}
+	r, err := resolve(repository)
+	if err == nil && len(repository.values) > 0 {
+		var own *resolution
+		own, err = resolve(layer{})
+		r.guardApproval(own.settings)
+	}
 	if err != nil {
 		return Loaded{}, err
 	}

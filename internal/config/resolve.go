@@ -123,6 +123,21 @@ func (r *resolution) noteGrant(l layer, name, text string) {
 	}
 }
 
+// guardApproval asks for trust in each value of the repository's that lets code be
+// written unapproved, if the user's own settings have them approve plans.
+func (r *resolution) guardApproval(own *Settings) {
+	s := r.settings
+	for name, weaker := range map[string]bool{
+		"plan_approval": !s.PlanApproval,
+		"plan":          s.Plan != own.Plan && s.Plan != "always" && own.Plan != "skip",
+		"workflow":      s.Workflow != own.Workflow && s.Workflow != defaultWorkflow,
+	} {
+		if v := r.chosen[name]; weaker && own.PlanApproval {
+			r.grants[name] = Grant{name, v.Value, v.Origin}
+		}
+	}
+}
+
 func (r *resolution) key(name string) (key, bool) {
 	if at := slices.Index(r.keyNames(), name); at >= 0 {
 		return r.keys[at], true

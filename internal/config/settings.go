@@ -72,7 +72,7 @@ type key struct {
 // error says what was expected.
 type setter func(value any) (string, error)
 
-const allowKey = "allow"
+const allowKey, defaultWorkflow = "allow", "standard"
 
 func newSettings() *Settings {
 	return &Settings{Models: map[string]string{}, Skills: map[string][]string{}, Agents: map[string]Agent{}}
@@ -93,7 +93,7 @@ func (s *Settings) keys() []key {
 	return []key{
 		{name: "agent", builtIn: "", set: into(&s.Agent, word("claude")),
 			help: "The agent for cards; empty takes the first one on PATH"},
-		{name: "workflow", builtIn: "standard", set: into(&s.Workflow, required(word("direct"))),
+		{name: "workflow", builtIn: defaultWorkflow, set: into(&s.Workflow, required(word("direct"))),
 			help: "The stages that a card goes through"},
 		{name: "max_running", builtIn: int64(3), set: into(&s.MaxRunning, count(1)),
 			help: "How many cards run at once"},

@@ -183,3 +183,24 @@ func TestStarterSetsWhatWasDetectedAndNothingOfTheUsers(t *testing.T) {
 		t.Errorf("with every line in force: %+v", got)
 	}
 }
+
+func TestARepositoryNeedsTrustToGetRoundPlanApproval(t *testing.T) {
+	for _, test := range []struct{ user, repository, want string }{
+		{"plan_approval = true", "plan_approval = false", "plan_approval"},
+		{"plan_approval = true", "plan = 'skip'\nworkflow = 'direct'", "workflow plan"},
+		{"plan_approval = true\nplan = 'always'", "plan = 'auto'", "plan"},
+		{"plan_approval = true", "plan_approval = true\nplan = 'always'", ""},
+		{"plan_approval = true\nplan = 'skip'\nworkflow = 'direct'", "plan = 'auto'\nworkflow = 'standard'", ""},
+		{"plan = 'always'", "plan_approval = false\nplan = 'skip'\nworkflow = 'direct'", ""},
+	} {
+		root := t.TempDir()
+		write(t, root+"/"+RepositoryFile, test.repository)
+		var keys []string
+		for _, grant := range load(t, write(t, root+"/user.toml", test.user), root).Grants {
+			keys = append(keys, grant.Key)
+		}
+		if got := strings.Join(keys, " "); got != test.want {
+			t.Errorf("%+v: %q need trust", test, got)
+		}
+	}
+}
