@@ -82,6 +82,9 @@ func (e Add) apply(d *decision) error {
 	if (e.Column == InProgress || e.Column == Brainstorm) && e.By != 0 {
 		return errors.New("an agent may queue a card, but only a person may start one out of turn")
 	}
+	if e.By != 0 && d.policy.PlanApproval && (e.Workflow != "" || cmp.Or(e.Choices.Plan, PlanAlways) != PlanAlways) {
+		return errors.New("the user approves plans here, so only a person may choose a card's workflow or spare it a plan")
+	}
 	if _, err := d.policy.WorkflowNamed(e.Workflow); err != nil && e.Workflow != "" {
 		return err
 	}

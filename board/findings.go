@@ -71,6 +71,9 @@ func (c *Card) takeFindings(reported []Finding) string {
 	}
 	var blocking []string
 	for _, f := range reported {
+		if f.Fixed {
+			continue
+		}
 		at := slices.IndexFunc(all, func(old Finding) bool {
 			return old.Fixed && (old.ID == f.ID || (old.File == f.File && old.Text == f.Text))
 		})

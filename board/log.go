@@ -1,6 +1,10 @@
 package board
 
-import "time"
+import (
+	"slices"
+	"strings"
+	"time"
+)
 
 // Entry is one line of the event log.
 type Entry struct {
@@ -34,12 +38,48 @@ const (
 	EntryLearned  EntryKind = "learned"
 	EntryWaiting  EntryKind = "waiting"
 	EntryReplied  EntryKind = "replied"
+	EntryDecided  EntryKind = "decided"
 	EntryApproved EntryKind = "approved"
 	EntryMerged   EntryKind = "merged"
 	EntryDeleted  EntryKind = "deleted"
 	EntryRestored EntryKind = "restored"
 	EntryNoted    EntryKind = "noted"
 )
+
+// EarlierReplies returns the user's answers and requests since a card last merged,
+// newest first, for a conversation that did not hear them. It leaves out those
+// that are still pending. An interview's are for the interviewer alone.
+func EarlierReplies(timeline []Entry, stage string, pending []Feedback) []string {
+	var replies []string
+	var question string
+	for _, e := range timeline {
+		asked, isQuestion := strings.CutPrefix(e.Text, string(ReasonQuestion)+": ")
+		switch {
+		case e.Kind == EntryMerged:
+			replies = nil
+		case e.Kind == EntryWaiting && isQuestion:
+			question = asked
+		case e.Kind == EntryStarted:
+			question = ""
+		case e.Kind == EntryReplied && (e.Stage == BrainstormStage) == (stage == BrainstormStage):
+			if question != "" {
+				e.Text, question = exchange(question, e.Text), ""
+			}
+			replies = append(replies, e.Text)
+		}
+	}
+	slices.Reverse(replies)
+	for _, f := range pending {
+		if at := slices.Index(replies, f.Text); at >= 0 {
+			replies = slices.Delete(replies, at, at+1)
+		}
+	}
+	return replies
+}
+
+func exchange(question, answer string) string {
+	return "Question: " + question + "\n\nAnswer: " + answer
+}
 
 // Document is a long text that is stored beside its card.
 type Document struct {

@@ -29,6 +29,8 @@ func (e Merge) apply(d *decision) error {
 		return fmt.Errorf("the workflow %q of #%d does not merge", c.Workflow, c.ID)
 	case c.Column == InProgress || c.Column == Brainstorm || c.midTurn():
 		return fmt.Errorf("#%d is still being worked on: wait for it, or stop it with `slipway move %d human-review`", c.ID, c.ID)
+	case c.Waiting == ReasonPlan:
+		return fmt.Errorf("#%d has only a plan so far: `slipway approve %d` has it built", c.ID, c.ID)
 	case c.uninspected():
 		return fmt.Errorf("a chat may have changed the files of #%d: look at it again in a moment", c.ID)
 	}

@@ -85,7 +85,7 @@ func (e Answer) apply(d *decision) error {
 	case e.Secret != "":
 		e.Text = "It is now in your environment, as " + e.Secret + "."
 		c.Secrets = union(c.Secrets, []string{e.Secret})
-		d.log(c, EntryReplied, c.currentStage(), "with the secret "+e.Secret)
+		d.log(c, EntryDecided, c.currentStage(), "gave the secret "+e.Secret)
 	case err != nil:
 		return err
 	case slices.Equal(c.Options, []string{startAnyway, backToIdeas}):
@@ -93,7 +93,7 @@ func (e Answer) apply(d *decision) error {
 	default:
 		d.replied(c, e.Text)
 	}
-	d.tell(c, Feedback{Kind: Answered, For: c.currentStage(), Text: "Question: " + c.Note + "\n\nAnswer: " + e.Text})
+	d.tell(c, Feedback{Kind: Answered, For: c.currentStage(), Text: exchange(c.Note, e.Text)})
 	d.resume(c)
 	return nil
 }
@@ -123,10 +123,12 @@ func (e Decided) apply(d *decision) error {
 	if err != nil {
 		return err
 	}
+	kind := EntryDecided
 	if c = d.edit(c); e.Said != "" {
+		kind = EntryReplied
 		c.guide(e.Said)
 	}
-	d.log(c, EntryReplied, c.currentStage(), e.What)
+	d.log(c, kind, c.currentStage(), e.What)
 	return nil
 }
 
@@ -168,10 +170,15 @@ func (e Approve) apply(d *decision) error {
 		return Move{Card: c.ID, Column: Queue}.apply(d)
 	}
 	c.PlanApproved = c.PlanApproved || c.Waiting == ReasonPlan
-	// What the user approved is the card as it is now, edits and all.
-	c.Feedback = slices.DeleteFunc(c.Feedback, func(f Feedback) bool { return f.Kind == CardEdited })
+	// What the user approved is the card as it is now, so an edit sends nothing back.
+	isEdit := func(f Feedback) bool { return f.Kind == CardEdited }
+	untold := c.Waiting == ReasonPlan && slices.ContainsFunc(c.Feedback, isEdit)
+	c.Feedback = slices.DeleteFunc(c.Feedback, isEdit)
 	d.resume(c)
-	d.advance(c)
+	if d.advance(c); untold {
+		// The builder goes on in the planner's conversation, which knows the old card.
+		d.tellOfEdit(c)
+	}
 	return nil
 }
 

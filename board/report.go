@@ -71,9 +71,11 @@ func (q *Question) check() error {
 }
 
 func (r *Report) check(stage Stage) error {
+	if stage.Report != TriageShape && (r.Tier != "" || r.Effort != "" || r.NeedsPlan) {
+		return fmt.Errorf("the report of the stage %s takes no tier, effort or needs_plan", stage.Name)
+	}
 	for shape, given := range map[Shape]bool{
-		TriageShape: r.Tier != "" || r.Effort != "" || r.NeedsPlan, SpecShape: r.Spec != "", PlanShape: r.Plan != "",
-		FindingsShape: len(r.Findings) > 0, ItemsShape: len(r.Items) > 0,
+		SpecShape: r.Spec != "", PlanShape: r.Plan != "", FindingsShape: len(r.Findings) > 0, ItemsShape: len(r.Items) > 0,
 	} {
 		if given && shape != stage.Report {
 			return fmt.Errorf("the report of the stage %s takes no %s", stage.Name, shape)

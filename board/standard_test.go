@@ -240,3 +240,13 @@ func TestLessonsNeedFeedbackAndAreNotRepeated(t *testing.T) {
 	b.do(RemoveLesson{second})
 	equal(t, b.do(AddLesson{Text: "Third"}).Added, second+1)
 }
+
+func TestBuilderHearsOfAnEditMadeWhileThePlanWaited(t *testing.T) {
+	b, id := standard(t, withApproval)
+	b.finish(id, "triage", Report{Tier: Deep, NeedsPlan: true})
+	b.finish(id, "plan", Report{Plan: "First."})
+	b.do(Edit{Card: id, Body: new("And refunds.")})
+	b.do(Approve{Card: id})
+	equal(t, b.card(id).Stage, "build")
+	equal(t, b.card(id).Feedback, []Feedback{{Kind: CardEdited, For: "build", Run: b.ref(id, "build").Run}})
+}

@@ -215,6 +215,14 @@ type Reported struct {
 	Final bool
 }
 
+// Check returns why the stage would refuse it.
+func (e Reported) Check(stage Stage) error {
+	if e.Question != nil {
+		return e.Question.check()
+	}
+	return e.Report.check(stage)
+}
+
 func (e Reported) apply(d *decision) error {
 	c, run, err := d.running(e.RunRef)
 	if err != nil {
@@ -223,12 +231,7 @@ func (e Reported) apply(d *decision) error {
 	if !run.Job.IsAgent() {
 		return errors.New("only the card's agent can report on its stage")
 	}
-	if e.Question != nil {
-		err = e.Question.check()
-	} else {
-		err = e.Report.check(d.policy.StageOf(c, *run))
-	}
-	if err != nil {
+	if err := e.Check(d.policy.StageOf(c, *run)); err != nil {
 		return err
 	}
 	if run.Job == JobChat && !d.takeUpStage(c, run) {

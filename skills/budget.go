@@ -20,6 +20,7 @@ const (
 	instructionsBudget = 8 * kib
 	specBudget         = 8 * kib
 	planBudget         = 12 * kib
+	repliesBudget      = 4 * kib
 	lessonsBudget      = 4 * kib
 	skillsBudget       = 16 * kib
 	feedbackBudget     = 10 * kib

@@ -29,6 +29,8 @@ type Brief struct {
 
 	Spec, Plan   string
 	PlanApproved bool
+	// Replies are what the user told earlier conversations, newest first.
+	Replies []string
 	// Lessons are cut from the end, if they must be.
 	Lessons []string
 	Skills  []Skill
@@ -87,7 +89,7 @@ func (b Brief) Handover() string {
 func (b Brief) stagePrompt(lead string, news []board.Feedback) string {
 	before := join(
 		lead, b.stage(), b.fit("instructions", b.Instructions, instructionsBudget), b.skills(),
-		b.spec(specBudget), b.plan(planBudget), b.lessons(lessonsBudget),
+		b.spec(specBudget), b.plan(planBudget), b.replies(), b.lessons(lessonsBudget),
 		b.project(), b.siblings(), b.secrets(), b.earlierWork(), b.evidence(),
 	)
 	after := join(b.findings(), b.contract(), section("## What to do now", "", b.news(news)))
@@ -120,7 +122,7 @@ func (b Brief) Chat(message string) string {
 		return ""
 	}
 	return join(
-		b.card(), b.spec(specBudget), b.plan(planBudget), b.lessons(lessonsBudget), b.secrets(), b.earlierWork(),
+		b.card(), b.spec(specBudget), b.plan(planBudget), b.replies(), b.lessons(lessonsBudget), b.secrets(), b.earlierWork(),
 		"## The user writes", b.fit("message", message, messageBudget),
 	)
 }

@@ -42,6 +42,7 @@ func filled(text string, count int) Brief {
 		b.Siblings = append(b.Siblings, Sibling{i, text, list[:min(i, 2)]})
 		b.Findings = append(b.Findings, Finding{i, text, text, i, text})
 	}
+	b.Replies = list
 	b.Checks, b.Lessons, b.History, b.HotFiles, b.Changed, b.Secrets, b.LostSecrets = list, list, list, list, list, list, list
 	return b
 }

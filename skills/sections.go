@@ -29,6 +29,11 @@ func (b Brief) plan(budget int) string {
 	return section("## The plan", lead, b.fit("plan", b.Plan, budget))
 }
 
+func (b Brief) replies() string {
+	return section("## What the user has said on this card", "These answers and requests are newest first. Where they differ from the card or the spec, they win.",
+		b.fit("replies", bullets(b.Replies), repliesBudget))
+}
+
 func (b Brief) lessons(budget int) string {
 	return section("## Lessons", "These are the user's lasting preferences. Follow them, unless this card says otherwise.",
 		b.fit("lessons", bullets(b.Lessons), budget))

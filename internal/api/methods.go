@@ -143,7 +143,11 @@ type DecideRequest struct {
 	agent.Decision
 }
 
-type ConfigRequest struct{ All bool }
+type ConfigRequest struct {
+	All bool
+	// Key narrows the reply to one setting.
+	Key string
+}
 
 // SetConfigRequest stores a setting for this project, or with All for every one.
 type SetConfigRequest struct {

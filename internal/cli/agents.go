@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -51,10 +52,8 @@ func (a *app) finishCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				decoder := json.NewDecoder(strings.NewReader(text))
-				decoder.DisallowUnknownFields()
-				if err := decoder.Decode(&result); err != nil {
-					return fmt.Errorf("%s is not a report in JSON: %w", file, err)
+				if result, err = parseReport(text); err != nil {
+					return err
 				}
 			}
 			if summary != "" {
@@ -66,6 +65,29 @@ func (a *app) finishCommand() *cobra.Command {
 	cmd.Flags().StringVar(&summary, "summary", "", "what was done, as `TEXT`")
 	cmd.Flags().StringVar(&file, "report", "", "read the report from a JSON `FILE`")
 	return cmd
+}
+
+// parseReport words its errors for the agent that has to mend them.
+func parseReport(text string) (result board.Report, err error) {
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.DisallowUnknownFields()
+	err = decoder.Decode(&result)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		wanted := map[reflect.Kind]string{
+			reflect.Bool: "true or false", reflect.Int: "a whole number", reflect.String: "a string",
+			reflect.Slice: "a list", reflect.Struct: "an object",
+		}
+		return result, fmt.Errorf("%s must be %s", strings.TrimSuffix("the report's "+wrong.Field, "'s "), wanted[wrong.Type.Kind()])
+	}
+	switch {
+	case errors.Is(err, io.EOF):
+		err = errors.New("the report is empty")
+	case err != nil:
+		err = fmt.Errorf("cannot read the report as JSON: %s", strings.TrimPrefix(err.Error(), "json: "))
+	case strings.TrimSpace(text[decoder.InputOffset():]) != "":
+		err = errors.New("the report must be one JSON object, with nothing after it")
+	}
+	return result, err
 }
 
 func (a *app) askCommand() *cobra.Command {

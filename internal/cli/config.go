@@ -24,18 +24,14 @@ func writeSetting(w io.Writer, s api.Setting) {
 func (a *app) configCommand() *cobra.Command {
 	var all bool
 	get := func(ctx context.Context, keys []string) error {
-		settings, err := call(ctx, a, api.Config, api.ConfigRequest{All: all})
+		settings, err := call(ctx, a, api.Config, api.ConfigRequest{All: all, Key: strings.Join(keys, "")})
 		if err != nil {
 			return err
 		}
-		if len(keys) == 0 {
+		if len(settings) > 1 {
 			return emit(a, settings, each(writeSetting))
 		}
-		at := slices.IndexFunc(settings, func(s api.Setting) bool { return s.Key == keys[0] })
-		if at < 0 {
-			return fmt.Errorf("there is no setting %q: `slipway config` lists them", keys[0])
-		}
-		return emit(a, settings[at], writeSetting)
+		return emit(a, settings[0], writeSetting)
 	}
 	set := func(ctx context.Context, args []string) error {
 		request := api.SetConfigRequest{All: all, Key: args[0], Value: strings.Join(args[1:], " "), Unset: len(args) == 1}

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -31,7 +32,7 @@ func addCardFlags(cmd *cobra.Command) *cardFlags {
 	flags.StringVar(&f.plan, "plan", "", "plan first: `auto`, always or skip")
 	flags.StringVar(&f.tier, "tier", "", "instead of triage's `TIER`: light, standard, deep or hardest")
 	flags.StringVar(&f.effort, "effort", "", "instead of triage's `EFFORT`: low, medium, high, xhigh or max")
-	flags.StringSliceVar(&f.skills, "skill", nil, "add the skill `NAME`")
+	flags.StringSliceVar(&f.skills, "skill", nil, "give the card the skill `NAME`; repeat it for each")
 	return f
 }
 
@@ -39,6 +40,9 @@ func addCardFlags(cmd *cobra.Command) *cardFlags {
 func (f *cardFlags) edit(choices board.Choices) (edit api.EditRequest, err error) {
 	given := f.cmd.Flags().Changed
 	if err := either(f.cmd, "body", "body-file"); err != nil {
+		return edit, err
+	}
+	if err := checkFileFlags(f.cmd, "body-file", "spec-file", "plan-file"); err != nil {
 		return edit, err
 	}
 	if given("tier") {
@@ -69,9 +73,6 @@ func (f *cardFlags) edit(choices board.Choices) (edit api.EditRequest, err error
 		}
 		edit.After = &after
 	}
-	if given("body-file") && f.bodyFile == "" {
-		return edit, usageError{errors.New("--body-file names no file")}
-	}
 	// Standard input can be read only once, and a command may be tried twice.
 	if given("body-file") && f.body == "" {
 		f.body, err = readText(f.bodyFile)
@@ -80,6 +81,23 @@ func (f *cardFlags) edit(choices board.Choices) (edit api.EditRequest, err error
 		edit.Body = &f.body
 	}
 	return edit, err
+}
+
+// checkFileFlags refuses an empty name, and standard input named twice: either
+// would be read as an empty text.
+func checkFileFlags(cmd *cobra.Command, names ...string) error {
+	var fromInput string
+	for _, name := range names {
+		switch file, _ := cmd.Flags().GetString(name); {
+		case file == "" && cmd.Flags().Changed(name):
+			return usageError{fmt.Errorf("--%s names no file", name)}
+		case file == "-" && fromInput != "":
+			return usageError{fmt.Errorf("--%s and --%s cannot both read standard input", fromInput, name)}
+		case file == "-":
+			fromInput = name
+		}
+	}
+	return nil
 }
 
 func (a *app) ideaCommand() *cobra.Command {

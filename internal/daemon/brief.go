@@ -93,7 +93,7 @@ func stageBrief(r *run, stage board.Stage) (skills.Brief, error) {
 		names = slices.Concat(c.Choices.Skills, names)
 	}
 	if len(names) > 0 {
-		found, _ := p.findSkills(p.env.get(r.ctx))
+		found, _ := findSkills(p.repo().Root, p.env.get(r.ctx))
 		var err error
 		if b.Skills, err = skills.Pick(found, names); err != nil {
 			// A default for all projects may name a skill that only some have.
@@ -108,14 +108,21 @@ func stageBrief(r *run, stage board.Stage) (skills.Brief, error) {
 	return b, errors.Join(errs[:]...)
 }
 
-func (p *project) findSkills(env proc.Env) ([]skills.Skill, []error) {
-	return skills.Find(p.repo().Root, env.Get("HOME"), env.Get("CLAUDE_CONFIG_DIR"))
+func findSkills(root string, env proc.Env) ([]skills.Skill, []error) {
+	return skills.Find(root, env.Get("HOME"), env.Get("CLAUDE_CONFIG_DIR"))
 }
 
 // addRepository adds what a stage should know of the base and, if its conversation
 // is new, of the work so far.
 func addRepository(r *run, stage board.Stage, fresh bool, b *skills.Brief) (err error) {
 	p, c, tree := r.project, r.card, r.tree()
+	if fresh {
+		timeline, err := p.store.Timeline(p.id, c.ID)
+		if err != nil {
+			return err
+		}
+		b.Replies = board.EarlierReplies(timeline, stage.Name, b.Feedback)
+	}
 	if stage.Report == board.FindingsShape {
 		return addEvidence(r, b)
 	}

@@ -58,7 +58,7 @@ func doctor(ctx context.Context, ps *projects, call *api.Call) []api.Diagnosis {
 		program, err = adapter.Find(p.env.get(ctx))
 	}
 	d.add("agent", s.agentName("")+" ("+program+")", err)
-	found, problems := p.findSkills(p.env.get(ctx))
+	found, problems := findSkills(p.repo().Root, p.env.get(ctx))
 	_, err = skills.Pick(found, slices.Concat(slices.Collect(maps.Values(s.Skills))...))
 	d.add("skills", fmt.Sprintf("%d found, %d unreadable", len(found), len(problems)), err)
 	d.add("set-up", commandList(s.Setup, "none"), nil)

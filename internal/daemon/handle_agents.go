@@ -44,6 +44,12 @@ func (r *run) report(ctx context.Context, event board.Reported) error {
 		return err
 	}
 	event.RunRef, event.Final = r.RunRef, !driver.Turns()
+	// The card may go to the user at once, who must not see the writes.
+	if event.Final && event.Check(r.settings.policy.StageOf(r.card, r.order)) == nil {
+		if err := r.undoSoFar(); err != nil {
+			return err
+		}
+	}
 	_, err = r.project.do(event)
 	return err
 }

@@ -137,7 +137,7 @@ func (p *project) checkSkills(ctx context.Context, names []string) error {
 	if len(names) == 0 {
 		return nil
 	}
-	found, _ := p.findSkills(p.env.get(ctx))
+	found, _ := findSkills(p.repo().Root, p.env.get(ctx))
 	_, err := skills.Pick(found, names)
 	return err
 }

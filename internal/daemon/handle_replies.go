@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"slipway/agent"
@@ -80,8 +81,11 @@ func decided(card int, request api.Request, d api.Decision) board.Decided {
 	subject := clip(request.Tool + " " + request.Detail)
 	switch {
 	case len(d.Answers) > 0:
-		said := strings.Join(d.Answers, "; ")
-		return board.Decided{Card: card, What: said, Said: said}
+		answered := slices.Clone(d.Answers)
+		for i, q := range request.Questions[:min(len(request.Questions), len(answered))] {
+			answered[i] = q.Text + " " + answered[i]
+		}
+		return board.Decided{Card: card, What: strings.Join(answered, "; "), Said: strings.Join(d.Answers, "; ")}
 	case d.Always:
 		return board.Decided{Card: card, What: "allowed from now on: " + strings.Join(request.Rules, ", ")}
 	case d.Allow:

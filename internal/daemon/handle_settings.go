@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"slipway/internal/api"
 	"slipway/internal/config"
 	"slipway/internal/plain"
+	"slipway/skills"
 	"slipway/store"
 	"slipway/worktree"
 )
@@ -76,6 +78,13 @@ func (ps *projects) config(ctx context.Context, call *api.Call, in api.ConfigReq
 	if err != nil {
 		return nil, err
 	}
+	if in.Key != "" {
+		value, err := loaded.Find(in.Key)
+		if err != nil {
+			return nil, err
+		}
+		loaded.Values = []config.Value{value}
+	}
 	views := settingViews(loaded, *scope(&from, in.All))
 	for i, view := range views {
 		if view.Key == "workflow" {
@@ -98,7 +107,7 @@ func (ps *projects) setConfig(ctx context.Context, call *api.Call, in api.SetCon
 	var value string
 	if !in.Unset {
 		if value, err = config.Parse(in.Key, in.Value); err == nil {
-			err = ps.checkSetting(from, in.Key, value)
+			err = ps.checkSetting(ctx, call, from, in.Key, value)
 		}
 	} else if (*stored)[in.Key] == "" {
 		err = fmt.Errorf("%q has no stored value to remove: `slipway config` shows where each value comes from", in.Key)
@@ -124,16 +133,36 @@ func (ps *projects) setConfig(ctx context.Context, call *api.Call, in api.SetCon
 	return api.Setting{Key: in.Key}, loadErr
 }
 
-// checkSetting refuses a workflow or an agent that does not exist.
-func (ps *projects) checkSetting(from config.Sources, key, value string) error {
+// checkSetting refuses a workflow, an agent or a base that does not exist. It only
+// warns of a skill, which may be in other projects or yet to be written.
+func (ps *projects) checkSetting(ctx context.Context, call *api.Call, from config.Sources, key, value string) error {
 	from.Project = withSetting(from.Project, key, value)
 	loaded, err := config.Load(from)
+	stage, isSkills := strings.CutPrefix(key, "skills.")
 	switch {
 	case err != nil:
 	case key == "workflow":
 		_, err = board.Policy{Workflows: ps.workflows}.WorkflowNamed(loaded.Settings.Workflow)
 	case key == "agent":
 		_, err = (&settings{Settings: loaded.Settings}).adapter("")
+	case key == "base" && loaded.Settings.Base != "" && from.Root != "":
+		err = checkBranch(ctx, call, loaded.Settings.Base)
+	case isSkills:
+		found, _ := findSkills(from.Root, call.Env)
+		if _, err := skills.Pick(found, loaded.Settings.Skills[stage]); err != nil {
+			call.Warning = plain.Line(err.Error())
+		}
+	}
+	return err
+}
+
+func checkBranch(ctx context.Context, call *api.Call, name string) error {
+	repo, err := worktree.Open(ctx, call.Dir, call.Env)
+	if err == nil {
+		_, err = repo.Tip(ctx, name)
+	}
+	if errors.Is(err, worktree.ErrNoBranch) {
+		return fmt.Errorf("there is no local branch %q", name)
 	}
 	return err
 }
@@ -192,7 +221,7 @@ func starterFile(_ context.Context, req request, _ api.None) (api.StarterFile, e
 }
 
 func listSkills(ctx context.Context, req request, _ api.None) (api.SkillList, error) {
-	found, problems := req.findSkills(req.project.env.get(ctx))
+	found, problems := findSkills(req.repo().Root, req.project.env.get(ctx))
 	list := api.SkillList{Skills: []api.Skill{}}
 	byStage := req.now().settings.Skills
 	for _, skill := range found {

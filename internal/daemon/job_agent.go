@@ -26,6 +26,8 @@ type agentProcess struct {
 	// listening keeps the agent's events in order.
 	listening sync.Mutex
 	heard     bool
+	// undoing is held while a read-only stage's writes are undone.
+	undoing sync.Mutex
 }
 
 // runAgent runs the card's agent until it exits or the run is stopped.
