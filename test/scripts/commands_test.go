@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -58,6 +59,17 @@ func rests(ts *testscript.TestScript, args []string) {
 	jsonIs(ts, false, []string{"waiting", args[1]})
 	save(ts, []string{"TREE", "worktree"})
 	save(ts, []string{"BRANCH", "branch"})
+}
+
+// shows ID PATH VALUE waits for a field that the daemon works out in the
+// background, and that no command waits for. It prints the card as JSON.
+func shows(ts *testscript.TestScript, args []string) {
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); {
+		if slipway(ts, false, []string{"show", args[0], "--json"}); field(ts, args[1]) == args[2] {
+			return
+		}
+	}
+	jsonIs(ts, false, args[1:])
 }
 
 // json PATH VALUE... compares fields of the last output, in pairs.

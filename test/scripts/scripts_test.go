@@ -31,7 +31,7 @@ func TestScripts(t *testing.T) {
 		Setup: setUp,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"slipway": slipway, "exits": positive(exits), "rests": positive(rests),
-			"json": jsonIs, "save": positive(save),
+			"json": jsonIs, "save": positive(save), "shows": positive(shows),
 			"settings": positive(settings), "state": positive(state), "rebuild": positive(rebuild),
 		},
 		// A script that hangs at a FIFO should fail with its log.
