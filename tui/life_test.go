@@ -33,7 +33,7 @@ func lifeCards() []api.Card {
 		return c
 	}
 	return []api.Card{
-		{ID: anIdea, Title: "Webhooks", Column: board.Ideas},
+		{ID: anIdea, Title: "Webhooks", Column: board.Ideas, HasSpec: true, Branch: "slipway/work"},
 		{ID: interviewing, Title: "Gift cards", Column: board.Brainstorm, Stage: "brainstorm", Doing: "brainstorm", Job: board.JobAgent, Activity: "Read cart.go", Since: noon},
 		{ID: interviewAsks, Title: "Wish lists", Column: board.Brainstorm, Stage: "brainstorm", Waiting: board.ReasonQuestion, Note: "Can a guest keep a list, or only someone who has signed in?"},
 		{ID: specWaits, Title: "Team invites", Column: board.Brainstorm, Stage: "brainstorm", Waiting: board.ReasonApproval, HasSpec: true},
@@ -65,6 +65,7 @@ func inLife(d *fakeDaemon) {
 	passed := api.CheckResults{Checks: []api.Check{{Command: "go test ./...", Outcome: api.CheckPassed, Seconds: 2}}}
 	d.details = map[int]api.Detail{
 		anIdea:    {Created: noon},
+		queued:    {Created: noon},
 		specWaits: {Spec: someSpec},
 		planWaits: {Plan: somePlan},
 		triaged:   {Body: "One row for each order.", Model: "haiku", Created: noon, Triage: board.Triage{Tier: board.Light, Why: "One function and its test."}},

@@ -60,6 +60,9 @@ func (s *Set) Status(c *api.Card, now time.Time) Status {
 	case board.Done:
 		return done(c, now)
 	}
+	if c.HasSpec && c.Files == 0 {
+		return says(look.Faint, "has a spec")
+	}
 	if c.Branch != "" {
 		return says(look.Faint, "branch kept")
 	}
@@ -160,7 +163,7 @@ func (s *Set) Warnings(c *api.Card) (marks [][]string) {
 		return nil
 	}
 	if n := c.OpenFindings; n > 0 && c.Waiting != "" {
-		marks = append(marks, says(look.Attention, "! "+look.Count(n, "open finding"), "! "+look.Count(n, "finding")).Forms)
+		marks = append(marks, says(look.Attention, "! "+look.Count(n, "open finding"), "! "+look.Count(n, "finding"), fmt.Sprintf("! %d open", n)).Forms)
 	}
 	if with := s.ConflictsWith(c); with != "" {
 		marks = append(marks, says(look.Attention, "≠ conflicts with "+with, "≠ conflicts "+with, "≠ "+with).Forms)
@@ -179,7 +182,7 @@ func Tier(c *api.Card) string {
 // ConflictsWith names what a card would not merge cleanly with, or is empty.
 func (s *Set) ConflictsWith(c *api.Card) string {
 	if c.ConflictsBase {
-		return strings.TrimSpace(s.Project.Base + " " + Numbers(c.Conflicts))
+		return strings.TrimSuffix(s.Project.Base+", "+Numbers(c.Conflicts), ", ")
 	}
 	return Numbers(c.Conflicts)
 }

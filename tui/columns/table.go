@@ -116,9 +116,15 @@ func (m *Model) summary(c *api.Card, width int, now time.Time) string {
 	status := m.cards.Status(c, now)
 	m.drawn.changesAt(status.Until)
 	var parts []string
-	for _, forms := range append([][]string{status.Forms}, m.cards.Warnings(c)...) {
+	marks := append([][]string{status.Forms}, m.cards.Warnings(c)...)
+	for i, forms := range marks {
 		if len(forms) > 0 {
-			parts = append(parts, look.FirstFit(width, forms...))
+			// Each leaves room for the shortest form of those after it.
+			room := width
+			for _, later := range marks[i+1:] {
+				room -= look.Width(later[len(later)-1]) + 2
+			}
+			parts = append(parts, look.FirstFit(max(room, look.Width(forms[len(forms)-1])), forms...))
 			width -= look.Width(parts[len(parts)-1]) + 2
 		}
 	}
