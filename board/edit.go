@@ -86,6 +86,11 @@ func (e Edit) choices(d *decision, c *Card) error {
 		}
 	}
 	c.After = slices.Compact(slices.Sorted(slices.Values(*e.After)))
+	if c.asksOfAbandoned() {
+		// The queue asks again if there is still cause.
+		d.release(c)
+		d.put(c, Queue, Place{Top: true})
+	}
 	return nil
 }
 

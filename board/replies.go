@@ -88,7 +88,7 @@ func (e Answer) apply(d *decision) error {
 		d.log(c, EntryDecided, c.currentStage(), "gave the secret "+e.Secret)
 	case err != nil:
 		return err
-	case slices.Equal(c.Options, []string{startAnyway, backToIdeas}):
+	case c.asksOfAbandoned():
 		return d.answerAbandoned(c, e.Text)
 	default:
 		d.replied(c, e.Text)
@@ -96,6 +96,10 @@ func (e Answer) apply(d *decision) error {
 	d.tell(c, Feedback{Kind: Answered, For: c.currentStage(), Text: exchange(c.Note, e.Text)})
 	d.resume(c)
 	return nil
+}
+
+func (c *Card) asksOfAbandoned() bool {
+	return slices.Equal(c.Options, []string{startAnyway, backToIdeas})
 }
 
 // answerAbandoned acts on the answer to Slipway's own question about a card that

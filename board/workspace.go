@@ -15,7 +15,7 @@ type Workspace struct {
 	// Neither is committed.
 	Private []string `json:"private,omitempty"`
 	Litter  Litter   `json:"litter,omitzero"`
-	// Secret are the Private files that hold a secret of the user's.
+	// Secret are the files that hold a secret of the user's. They count as Private.
 	Secret []string `json:"secret,omitempty"`
 	// Unsure is the litter that appeared during checks, when a person or a
 	// background task may also have been at work.
@@ -173,7 +173,9 @@ func (e Placed) apply(d *decision) error {
 type Uncommittable struct {
 	Card            int
 	Private, Secret []string
-	Litter          Litter
+	// Cleared are files that held a secret and no longer do.
+	Cleared []string
+	Litter  Litter
 	// Unsure marks the litter so. Shown says that the user has been told of all that is.
 	Unsure, Shown bool
 }
@@ -184,8 +186,8 @@ func (e Uncommittable) apply(d *decision) error {
 		return err
 	}
 	w := &d.edit(c).Workspace
-	w.Private, w.Litter.Untracked = union(w.Private, slices.Concat(e.Private, e.Secret)), union(w.Litter.Untracked, e.Litter.Untracked)
-	w.Secret = union(w.Secret, e.Secret)
+	w.Private, w.Litter.Untracked = union(w.Private, e.Private), union(w.Litter.Untracked, e.Litter.Untracked)
+	w.Secret = slices.DeleteFunc(union(w.Secret, e.Secret), func(file string) bool { return slices.Contains(e.Cleared, file) })
 	if e.Unsure {
 		w.Unsure = union(w.Unsure, e.Litter.Paths())
 	}

@@ -66,7 +66,9 @@ func writeDetail(w io.Writer, d api.Detail) {
 		changes = append(changes, strings.TrimPrefix(f.From+" -> "+f.Path, " -> ")+"  "+size)
 	}
 	section("Changes", changes...)
-	section("New files that the agent left uncommitted, and Slipway committed", d.Results.NewFiles...)
+	if d.Checks != "" {
+		section("New files that the agent left uncommitted, and Slipway committed", d.Results.NewFiles...)
+	}
 	section("Not committed: made by set-up or checks, or holding a secret", d.LeftOut...)
 	var timeline []string
 	for _, e := range d.Timeline {

@@ -3,10 +3,12 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -44,6 +46,9 @@ func (a *app) skillCommand() *cobra.Command {
 	install := &cobra.Command{
 		Use: "install [DIR]", Short: "Give your own agent the skill of driving the board; Claude Code's unless DIR names another", Args: cobra.MaximumNArgs(1),
 		RunE: a.run(func(_ context.Context, args []string) error {
+			if slices.Contains(args, "") {
+				return usageError{errors.New("DIR is empty")}
+			}
 			home, err := os.UserHomeDir()
 			if err != nil {
 				return err

@@ -85,6 +85,9 @@ func (p *proof) check(r *run, tree worktree.Tree) error {
 	if len(leaked) > 0 {
 		return &worktree.LeakError{Files: leaked}
 	}
+	if err := r.project.checkMessages(r.ctx, r.Card, tree); err != nil {
+		return err
+	}
 	pane, release := r.project.panes.use(r.Card, api.ChecksPane)
 	defer release()
 	pane.Clear()

@@ -106,6 +106,8 @@ func (p *project) existingBase(ctx context.Context) (string, error) {
 }
 
 func include(r *run, tree worktree.Tree) error {
+	// A file that holds a secret is private only for as long as it does.
+	tree.Private = r.current().Workspace.Private
 	private, err := tree.Include(r.ctx, r.settings.Copy)
 	if err != nil || len(private) == 0 {
 		return err

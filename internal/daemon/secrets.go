@@ -14,6 +14,7 @@ import (
 	"slipway/board"
 	"slipway/internal/plain"
 	"slipway/internal/proc"
+	"slipway/worktree"
 )
 
 // A shorter secret could not be masked without garbling all else.
@@ -26,6 +27,8 @@ type secrets struct {
 	byCard map[int]map[string]string
 	// all keeps those that were replaced too, longest first.
 	all []string
+	// given has the same by card, and marked the files that were found to hold one.
+	given, marked map[int][]string
 }
 
 func (s *secrets) give(card int, name, value string) error {
@@ -41,6 +44,7 @@ func (s *secrets) give(card int, name, value string) error {
 		s.byCard[card] = map[string]string{}
 	}
 	s.byCard[card][name] = value
+	s.given = withKey(s.given, card, append(s.given[card], value))
 	s.all = slices.SortedFunc(slices.Values(append(s.all, value)), func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	return nil
 }
@@ -50,6 +54,12 @@ func (s *secrets) of(card int) map[string]string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return maps.Clone(s.byCard[card])
+}
+
+func (s *secrets) everGiven(card int) []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.given[card])
 }
 
 func (s *secrets) values() []string {
@@ -93,16 +103,51 @@ func (p *project) withSecrets(env proc.Env, card int) proc.Env {
 	return env
 }
 
-// guardSecrets marks the files that hold a secret as never to be committed.
+// guardSecrets marks the files that hold a secret as not to be committed, and
+// clears those that no longer do.
 func (p *project) guardSecrets(ctx context.Context, c *board.Card) error {
-	values := slices.Collect(maps.Values(p.secrets.of(c.ID)))
+	values, tree := p.secrets.everGiven(c.ID), p.tree(ctx, c)
 	if len(values) == 0 {
 		return nil
 	}
-	files, err := p.tree(ctx, c).Holding(ctx, values)
-	if err != nil || len(files) == 0 {
+	files, err := tree.Holding(ctx, values)
+	if err != nil {
 		return err
 	}
-	_, err = p.do(board.Uncommittable{Card: c.ID, Secret: files})
+	event := board.Uncommittable{Card: c.ID, Secret: files}
+	if ours := p.secrets.mark(c, files); tree.Verify(ctx) == nil {
+		event.Cleared = without(inBoth(c.Workspace.Secret, ours), files)
+	}
+	if len(files)+len(event.Cleared) > 0 {
+		_, err = p.do(event)
+	}
+	return err
+}
+
+// mark notes the files that are newly found, and returns all that this daemon has
+// found. One that an earlier daemon found may hold a secret that is now unknown.
+func (s *secrets) mark(c *board.Card, files []string) []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	all := slices.Concat(s.marked[c.ID], without(files, c.Workspace.Secret))
+	slices.Sort(all)
+	s.marked = withKey(s.marked, c.ID, slices.Compact(all))
+	return s.marked[c.ID]
+}
+
+func without(files, these []string) []string {
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return slices.Contains(these, file) })
+}
+
+// checkMessages refuses a branch that has a secret in a commit's message.
+func (p *project) checkMessages(ctx context.Context, card int, tree worktree.Tree) error {
+	values := p.secrets.everGiven(card)
+	if len(values) == 0 {
+		return nil
+	}
+	log, err := tree.Log(ctx)
+	if slices.ContainsFunc(values, func(value string) bool { return strings.Contains(log, value) }) {
+		return &failure{text: "a commit's message holds a secret", output: "Reword the branch's commits so that none does.", fault: board.FaultWork}
+	}
 	return err
 }

@@ -9,6 +9,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"sync"
 	"syscall"
@@ -32,7 +33,7 @@ func (p *project) tree(ctx context.Context, c *board.Card) worktree.Tree {
 	w := c.Workspace
 	return worktree.Tree{
 		Repo: p.git(ctx), Path: p.worktreeOf(c.ID),
-		Branch: w.Branch, Base: w.Base, Private: w.Private, Litter: worktree.Litter(w.Litter),
+		Branch: w.Branch, Base: w.Base, Private: slices.Concat(w.Private, w.Secret), Litter: worktree.Litter(w.Litter),
 	}
 }
 
