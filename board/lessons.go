@@ -177,7 +177,7 @@ func (e RemoveLesson) apply(d *decision) error {
 // SawLessons says that the user has been shown these.
 type SawLessons struct{ IDs []int }
 
-func (e SawLessons) apply(d *decision) error {
+func (e SawLessons) apply(d *decision) error { //nolint:unparam // every event has this form
 	lessons := d.editLessons()
 	for i, lesson := range lessons.All {
 		lessons.All[i].New = lesson.New && !slices.Contains(e.IDs, lesson.ID)

@@ -53,8 +53,8 @@ func (a *app) skillCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			dirs := append(args, filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "skills"))
-			path, err := skills.Install(dirs[0])
+			claudeDir := cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
+			path, err := skills.Install(cmp.Or(strings.Join(args, ""), filepath.Join(claudeDir, "skills")))
 			if err != nil {
 				return err
 			}

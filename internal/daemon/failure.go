@@ -62,11 +62,12 @@ func explain(err error, c *board.Card) *failure {
 // missing explains a worktree or branch that Verify did not find.
 func missing(err error, c *board.Card) error {
 	what, fault := "worktree", board.FaultNoWorktree
-	if errors.Is(err, worktree.ErrNoBranch) && strings.Contains(err.Error(), c.Workspace.Branch) {
+	switch {
+	case errors.Is(err, worktree.ErrNoBranch) && strings.Contains(err.Error(), c.Workspace.Branch):
 		what, fault = "branch "+c.Workspace.Branch, board.FaultNoBranch
-	} else if errors.Is(err, worktree.ErrNoBranch) {
+	case errors.Is(err, worktree.ErrNoBranch):
 		return fmt.Errorf("the card's base %s is gone: merge or queue the card, and it takes the project's base", c.Workspace.Base)
-	} else if !errors.Is(err, worktree.ErrNoWorktree) {
+	case !errors.Is(err, worktree.ErrNoWorktree):
 		return err
 	}
 	return &failure{
