@@ -182,20 +182,3 @@ func (m *model) openPanel(tab panel.Tab) {
 }
 
 func (m *model) closePanel() { m.opened, m.panel.Picked = false, m.pickedBefore }
-
-func (m *model) attach(c *api.Card, full bool) {
-	m.attached = &attachment{card: c, full: full}
-	m.do(m.attached.open(m.ctx, m.client, m.size))
-	m.attached.mirror.Inherit(m.panel.Mirror())
-	m.panel.Rest()
-}
-
-func (m *model) detach() {
-	m.detached, m.attached = m.attached.mirror, nil
-	m.detached.Close()
-	// The rest of a message that was being typed must not become an answer.
-	m.popups.lastKey = m.now()
-	if grants := m.cards.Project.Untrusted; api.CodeOf(m.detached.Err) == api.CodeUntrusted && len(grants) > 0 {
-		m.interject(dialog.AskTrust(grants))
-	}
-}

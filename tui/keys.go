@@ -22,6 +22,12 @@ const (
 	carrying
 	reading
 	filtering
+	// The rest belong to screens.
+	reviewing
+	commenting
+	walled
+	scrolling
+	searching
 
 	onCard = browsing | reading
 	always = browsing | carrying | reading
@@ -29,6 +35,8 @@ const (
 
 func (m *model) mode() mode {
 	switch {
+	case m.screen != nil:
+		return m.screen.mode()
 	case m.columns.Carrying():
 		return carrying
 	case m.filtering:
@@ -89,14 +97,7 @@ func reviewKeys() []binding {
 		{keys: named("m"), modes: onCard, label: "m", topic: topicAgents, help: "merge", hint: "merge", suits: inReview,
 			needsCard: true, whyNot: whyNotMerge,
 			run: func(m *model, c *api.Card, _ int) { m.askMerge(c) }},
-	}, replyKeys(), []binding{
-		{keys: named("d"), modes: onCard, label: "d", topic: topicAgents, help: "read the diff", hint: "diff",
-			suits:     func(m *model, c *api.Card) bool { return inReview(m, c) && !m.opened },
-			needsCard: true, run: func(m *model, _ *api.Card, _ int) { m.openPanel(panel.Diff) }},
-		{keys: named("a"), modes: onCard, label: "a", topic: topicAgents, help: "attach in the panel", hint: "attach",
-			needsCard: true, whyNot: whyNotAttach, run: func(m *model, c *api.Card, _ int) { m.attach(c, false) }},
-		{keys: named("A"), modes: onCard, label: "A", topic: topicAgents, help: "attach full screen",
-			needsCard: true, whyNot: whyNotAttach, run: func(m *model, c *api.Card, _ int) { m.attach(c, true) }},
+	}, replyKeys(), diffKeys(), paneKeys(), []binding{
 		{keys: named("esc"), modes: reading, label: "esc", hint: "close", run: func(m *model, _ *api.Card, _ int) { m.closePanel() }},
 		{modes: browsing, label: "esc", hint: "show all", suits: func(m *model, _ *api.Card) bool { return m.cards.Filter() != "" }},
 		{keys: named("tab"), modes: onCard, label: "tab", topic: topicAround, help: "next that needs you", hint: "next for you",
@@ -193,7 +194,7 @@ func movementKeys() []binding {
 
 func boardKeys() []binding {
 	return []binding{
-		{keys: named("?"), modes: always, label: "?", help: "this help",
+		{keys: named("?"), modes: always | reviewing | walled | scrolling, label: "?", help: "this help",
 			run: func(m *model, _ *api.Card, _ int) { m.dialogs.Push(m.help()) }},
 		{keys: named("q ctrl+c"), modes: always, label: "q", topic: topicBoard, help: "quit; agents work on", hint: "quit",
 			suits: func(m *model, _ *api.Card) bool { return m.mode() == browsing },
@@ -235,16 +236,6 @@ func whyNotReply(_ *model, c *api.Card) string {
 		return fmt.Sprintf("#%d has not started, so there is nothing to change yet. Press e to edit it.", c.ID)
 	}
 	return ""
-}
-
-func whyNotAttach(_ *model, c *api.Card) string {
-	switch {
-	case c.Attachable || cards.Interviewing(c) || c.Column == board.InProgress && !cards.Merging(c):
-		return ""
-	case !cards.Begun(c):
-		return fmt.Sprintf("#%d has no agent yet. Press 4 to start it now.", c.ID)
-	}
-	return fmt.Sprintf("#%d has no agent running and no conversation to resume.", c.ID)
 }
 
 func whyNotNext(m *model, _ *api.Card) string {
@@ -308,10 +299,13 @@ func (m *model) hints() (hints []look.Hint) {
 }
 
 func (m *model) help() dialog.Dialog {
+	if m.screen != nil {
+		return m.screenHelp()
+	}
 	topic := func(name string, tables ...[]binding) dialog.Topic {
 		t := dialog.Topic{Name: name}
 		for _, b := range slices.Concat(tables...) {
-			if b.topic == name {
+			if b.topic == name && b.modes&always != 0 {
 				t.Keys = append(t.Keys, look.Hint{Key: b.label, Does: b.help})
 			}
 		}

@@ -32,6 +32,7 @@ type model struct {
 	columns *columns.Model
 	panel   *panel.Model
 	dialogs dialog.Stack
+	screen  screen
 	// opened says that the panel is large and has the arrow keys. Closing it
 	// goes back to the tab that was picked before.
 	opened       bool
@@ -139,6 +140,9 @@ func (m *model) Update(msg tea.Msg) tea.Cmd {
 		m.do(m.nextWarning)
 	default:
 		m.do(m.panel.Update(msg))
+		if m.screen != nil {
+			m.do(m.screen.update(msg))
+		}
 	}
 	m.settle()
 	return m.batch()
@@ -157,7 +161,11 @@ func (m *model) settle() {
 	}
 	m.popUp()
 	m.followPages()
-	if m.attached == nil {
+	switch {
+	case m.attached != nil:
+	case m.screen != nil:
+		m.do(m.screen.fetch())
+	default:
 		m.opened = m.opened && m.columns.Selected() != nil
 		m.panel.Follow(m.columns.Selected())
 		m.do(m.panel.Fetch())
@@ -181,7 +189,12 @@ func (m *model) handle(msg tea.Msg) {
 		return
 	}
 	switch msg := msg.(type) {
-	case tea.FocusMsg, tea.BlurMsg, tea.MouseMotionMsg, tea.MouseReleaseMsg:
+	case tea.FocusMsg, tea.BlurMsg:
+		return
+	case tea.MouseMotionMsg, tea.MouseReleaseMsg:
+		if m.screen != nil && len(m.dialogs) == 0 {
+			m.screen.input(msg)
+		}
 		return
 	case tea.KeyPressMsg:
 		if after, ok := m.afterEscape(msg); ok {
@@ -202,7 +215,7 @@ func (m *model) handle(msg tea.Msg) {
 		m.carryOut(top, top.Update(msg))
 		return
 	}
-	if m.filtering && m.typeFilter(msg) {
+	if m.screen != nil && m.screen.input(msg) || m.filtering && m.typeFilter(msg) {
 		return
 	}
 	// Keys that were typed ahead must find the panel on the right card.
@@ -211,7 +224,9 @@ func (m *model) handle(msg tea.Msg) {
 	case tea.KeyPressMsg:
 		m.press(msg.String())
 	case tea.MouseMsg:
-		m.mouse(msg.Mouse())
+		if m.screen == nil {
+			m.mouse(msg.Mouse())
+		}
 	}
 }
 
@@ -223,8 +238,8 @@ func (m *model) afterEscape(key tea.KeyPressMsg) (tea.KeyPressMsg, bool) {
 	}
 	key.Mod &^= tea.ModAlt
 	printable := key.Mod&^tea.ModShift == 0 && unicode.IsPrint(key.Code)
-	if _, editing := m.dialogs.Top().(dialog.Editor); editing && key.Code != tea.KeyEscape &&
-		(!printable || strings.ContainsRune("bfd", key.Code)) {
+	_, editing := m.dialogs.Top().(dialog.Editor)
+	if (editing || m.mode() == commenting) && key.Code != tea.KeyEscape && (!printable || strings.ContainsRune("bfd", key.Code)) {
 		return key, false
 	}
 	if printable {

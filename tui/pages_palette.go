@@ -43,7 +43,7 @@ func (m *model) openPalette() {
 // whose keys do different things gives one for each.
 func paletteBindings(table []binding) (single []binding) {
 	for _, b := range table {
-		if b.help == "" || b.run == nil || b.label == paletteKey {
+		if b.help == "" || b.run == nil || b.label == paletteKey || b.modes&always == 0 {
 			continue
 		}
 		keys := slices.DeleteFunc(strings.Fields(strings.ReplaceAll(b.label, "pgdn", "pgdown")), func(key string) bool { return !slices.Contains(b.keys, key) })

@@ -49,7 +49,7 @@ func (m *model) popupAt() time.Time {
 	p := &m.popups
 	trustDue := m.cards.WaitsForTrust() && !slices.Equal(p.trust.declined, dialog.Fingerprints(m.cards.Project.Untrusted))
 	if len(p.waiting) == 0 && !trustDue || len(m.dialogs) > 0 || m.attached != nil || m.columns.Carrying() ||
-		m.filtering || m.editor.open || m.calls.holdKeys() || tiny(m.size) {
+		m.mode()&(filtering|commenting|searching) != 0 || m.editor.open || m.calls.holdKeys() || tiny(m.size) {
 		return time.Time{}
 	}
 	return p.lastKey.Add(pause)

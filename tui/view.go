@@ -27,6 +27,11 @@ func (m *model) View() paint.Screen {
 		screen.Lines = look.Fill(look.Plain.Wrap(text, width), m.size.Rows)
 		return screen
 	}
+	if m.screen != nil && a == nil {
+		m.screen.draw(&screen, api.Size{Cols: width, Rows: m.size.Rows - 1})
+		m.drawOver(&screen, now)
+		return screen
+	}
 	l := m.layout()
 	columns, changeAt := m.columns.View(width, l.panelTop-l.columnsTop, now)
 	header, cursor := m.header()
@@ -42,9 +47,18 @@ func (m *model) View() paint.Screen {
 	if len(m.dialogs) == 0 {
 		m.panel.Offered(now)
 	}
-	m.drawFooter(&screen, l, now)
+	if l.footerTop < m.size.Rows-1 {
+		screen.Lines = append(screen.Lines, look.Rule(width))
+	}
+	m.drawOver(&screen, now)
+	return screen
+}
+
+// drawOver adds the status, the footer and the dialogs.
+func (m *model) drawOver(screen *paint.Screen, now time.Time) {
+	m.drawFooter(screen, now)
 	if len(m.dialogs) > 0 {
-		m.dialogs.Draw(&screen, width, !now.Before(m.popups.armedAt))
+		m.dialogs.Draw(screen, m.size.Cols, !now.Before(m.popups.armedAt))
 	}
 	screen.Wake(m.popupAt())
 	for _, at := range []time.Time{m.popups.armedAt, m.offerArmedAt(), m.calls.stuckAt()} {
@@ -52,7 +66,6 @@ func (m *model) View() paint.Screen {
 			screen.Wake(at)
 		}
 	}
-	return screen
 }
 
 func (m *model) title() string {
@@ -119,11 +132,8 @@ func (m *model) banner() []string {
 	return look.Hang(margin+(style+look.Bold).On("! "), lines)
 }
 
-func (m *model) drawFooter(screen *paint.Screen, l layout, now time.Time) {
+func (m *model) drawFooter(screen *paint.Screen, now time.Time) {
 	margin, width := m.margin()
-	if l.footerTop < m.size.Rows-1 {
-		screen.Lines = append(screen.Lines, look.Rule(m.size.Cols))
-	}
 	message := m.status
 	if m.calls.stuck(now) && (m.calls.holdKeys() || m.quitting) {
 		message = status{text: "Waiting for the daemon. Your keys are kept; ctrl+c quits."}

@@ -67,16 +67,6 @@ var (
 	Starter = Method[None, StarterFile]{"starter"}
 )
 
-// Panes.
-var (
-	// Pane sends a card's screen, then the rows that change, across its runs.
-	Pane = Stream[PaneRequest, Frame, Input]{"pane"}
-	// Screen returns a card's thread as text.
-	Screen = Method[CardRef, string]{"screen"}
-	// Send gives a card's agent a message.
-	Send = Method[TextRequest, Card]{"send"}
-)
-
 // For agents, about their own card.
 var (
 	// Shape says which report the caller's stage hands back.

@@ -7,6 +7,15 @@ import (
 	"slipway/agent/term"
 )
 
+var (
+	// Pane sends a card's screen, then the rows that change, across its runs.
+	Pane = Stream[PaneRequest, Frame, Input]{"pane"}
+	// Screen returns a card's thread as text.
+	Screen = Method[CardRef, string]{"screen"}
+	// Send gives a card's agent a message.
+	Send = Method[TextRequest, Card]{"send"}
+)
+
 // Frame is what changed on a pane, and Row one line of it.
 type (
 	Frame = agent.Frame

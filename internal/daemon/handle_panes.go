@@ -11,6 +11,12 @@ import (
 	"slipway/internal/api"
 )
 
+func routePanes(rt router) {
+	stream(rt, api.Pane, anyone, watchPane)
+	method(rt, api.Screen, anyone, screen)
+	method(rt, api.Send, peopleOnly, send)
+}
+
 // watchPane sends a pane's frames, and takes input from a client that attaches.
 func watchPane(ctx context.Context, req request, in api.PaneRequest, peer api.Peer[api.Frame, api.Input]) error {
 	c, err := req.now().Card(in.Card)
@@ -136,4 +142,17 @@ func (p *project) deliver(ctx context.Context, ref board.RunRef, text string) er
 		return err
 	}
 	return driver.Send(ctx, r.agent.session, agent.Message{Text: text, FromUser: true})
+}
+
+func screen(_ context.Context, req request, in api.CardRef) (string, error) {
+	c, err := req.now().Card(in.Card)
+	if err != nil {
+		return "", err
+	}
+	if c.RunCount == 0 && c.Workspace.State == board.Unmade {
+		return "", fmt.Errorf("#%d has not started, so it has no screen", c.ID)
+	}
+	pane, release := req.panes.hold(c.ID, api.ThreadPane, false)
+	defer release()
+	return pane.Text(), nil
 }

@@ -3,7 +3,6 @@ package daemon
 import (
 	"bufio"
 	"context"
-	"fmt"
 	"slices"
 
 	"slipway/board"
@@ -89,17 +88,4 @@ func wait(ctx context.Context, req request, in api.WaitRequest) (api.Card, error
 		return api.Card{}, err
 	}
 	return req.view(s, c), stuck
-}
-
-func screen(_ context.Context, req request, in api.CardRef) (string, error) {
-	c, err := req.now().Card(in.Card)
-	if err != nil {
-		return "", err
-	}
-	if c.RunCount == 0 && c.Workspace.State == board.Unmade {
-		return "", fmt.Errorf("#%d has not started, so it has no screen", c.ID)
-	}
-	pane, release := req.panes.hold(c.ID, api.ThreadPane, false)
-	defer release()
-	return pane.Text(), nil
 }

@@ -41,9 +41,7 @@ func newServer(ps *projects, info api.Daemon, stop func()) *api.Server {
 	api.Config.Handle(rt.server, ps.config)
 	api.SetConfig.Handle(rt.server, ps.setConfig)
 
-	stream(rt, api.Pane, anyone, watchPane)
-	method(rt, api.Screen, anyone, screen)
-	method(rt, api.Send, peopleOnly, send)
+	routePanes(rt)
 
 	method(rt, api.Shape, runsOnly, shape)
 	method(rt, api.Finish, runsOnly, finish)

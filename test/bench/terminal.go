@@ -52,7 +52,8 @@ func openTerminal(b *bench, cmd *exec.Cmd) *terminal {
 	b.must(cmd.Start())
 	t.close = sync.OnceFunc(func() {
 		_ = cmd.Process.Signal(syscall.SIGHUP)
-		for range t.reads {
+		for open := true; open; {
+			_, open = <-t.reads
 		}
 		_ = cmd.Wait()
 		master.Close()

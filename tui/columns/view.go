@@ -166,7 +166,7 @@ func emptyText(column board.Column) string {
 	case board.InProgress:
 		return "Agents work here."
 	case board.HumanReview:
-		return "Nothing needs you."
+		return "Nothing to review."
 	}
 	return "Nothing merged yet."
 }

@@ -234,7 +234,7 @@ func AskTrust(grants []api.Grant) Dialog {
 	return &question{
 		title: "Trust this project's commands?",
 		text: func(width int) []string {
-			parts := [][]string{look.Plain.Wrap("Slipway would run these as you. No card starts until you trust them.", width)}
+			parts := [][]string{look.Plain.Wrap("Slipway would run or apply these as you. No card starts until you trust them.", width)}
 			for _, g := range grants {
 				parts = append(parts, slices.Concat(
 					look.Bold.Break(g.Key, width),

@@ -70,7 +70,7 @@ func (a asked) notes(d *draft, width int) []string {
 
 // finish gives a box its keys, which are none once the question has gone.
 func (a asked) finish(b box, hints ...look.Hint) box {
-	b.hints = append(hints, look.Hint{Key: "esc", Does: "cancel"})
+	b.hints = slices.Concat(hints, []look.Hint{{Key: "esc", Does: "cancel"}})
 	if a.withdrawn() {
 		b.hints = []look.Hint{{Key: "esc", Does: "close"}}
 	}
