@@ -36,13 +36,22 @@ func (t *Terminal) escape(final byte) {
 	case '(', ')':
 		t.cur.lineDrawing[p.intermediate-'('] = final == '0'
 		return
+	case '#':
+		if final == '8' {
+			t.alignmentTest()
+		}
+		return
 	default:
 		return
 	}
 	switch final {
 	case ']':
-		p.state, p.osc = inOSC, p.osc[:0]
-	case 'P', 'X', '^', '_':
+		p.state, p.text = inOSC, p.text[:0]
+	case 'P':
+		p.state, p.text = inDCS, p.text[:0]
+	case '=', '>': // DECKPAM, DECKPNM
+		t.setMode(keypad, final == '=')
+	case 'X', '^', '_':
 		p.state = inOtherString
 	case '7': // DECSC
 		t.saveCursor()
@@ -138,9 +147,7 @@ func (t *Terminal) csi(final byte) {
 	case 'n': // DSR
 		t.reportStatus()
 	case 't': // XTWINOPS
-		if n == 18 || n == 19 {
-			t.reply("\x1b[%d;%d;%dt", n-10, t.rows, t.cols)
-		}
+		t.reportSize(n)
 	}
 }
 
@@ -197,25 +204,4 @@ func (t *Terminal) extendedCSI(final byte) {
 	case "=u":
 		t.screen.keyboard.change(n, p.amount(1))
 	}
-}
-
-func (t *Terminal) reportStatus() {
-	switch p := &t.parser; {
-	case p.arg(0) == 5 && p.prefix == 0:
-		t.reply("\x1b[0n")
-	case p.arg(0) == 6:
-		y := t.cur.y
-		if t.cur.origin {
-			y = max(y-t.top, 0)
-		}
-		t.reply("\x1b[%s%d;%dR", p.privateMark(), y+1, t.cur.x+1)
-	}
-}
-
-// privateMark is the prefix that an answer repeats from its query.
-func (p *parser) privateMark() string {
-	if p.prefix == '?' {
-		return "?"
-	}
-	return ""
 }

@@ -16,6 +16,15 @@ func (t *Terminal) eraseRows(from, to int) {
 	}
 }
 
+// alignmentTest is DECALN.
+func (t *Terminal) alignmentTest() {
+	for y := range t.rows {
+		t.screen.fill(y, 0, t.cols, cell{glyph: 'E'})
+	}
+	t.top, t.bottom = 0, t.rows-1
+	t.moveTo(0, 0)
+}
+
 func (t *Terminal) eraseInLine(which int) {
 	switch which {
 	case 0:

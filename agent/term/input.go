@@ -1,6 +1,7 @@
 package term
 
 import (
+	"fmt"
 	"strings"
 
 	uv "github.com/charmbracelet/ultraviolet"
@@ -60,10 +61,13 @@ func (t *Terminal) EncodeMouse(m uv.Mouse, action MouseAction) []byte {
 	if t.has(mouseSGR) {
 		return []byte(ansi.MouseSgr(button, x, y, action == MouseRelease))
 	}
-	// The old form has one byte for each number. ansi.MouseX10 would write two
-	// for those above 127.
 	const offset = ' ' + 1
-	if max(x, y)+offset > 255 {
+	switch {
+	case t.has(mouseDecimal):
+		return fmt.Appendf(nil, "\x1b[%d;%d;%dM", ' '+button, x+1, y+1)
+	case t.has(mouseUTF8):
+		return fmt.Appendf(nil, "\x1b[M%c%c%c", ' '+button, x+offset, y+offset)
+	case max(x, y)+offset > 255: // the oldest form has one byte for each number
 		return nil
 	}
 	return []byte{esc, '[', 'M', ' ' + button, byte(x + offset), byte(y + offset)}

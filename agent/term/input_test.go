@@ -18,7 +18,7 @@ func TestEncodeKey(t *testing.T) {
 		{uv.Key{Code: 'a', Text: "A", Mod: uv.ModCapsLock | uv.ModNumLock}, "A", "A", "A"},
 		{uv.Key{Code: uv.KeyExtended, Text: "👍🏽"}, "👍🏽", "👍🏽", "👍🏽"},
 		{uv.Key{Code: uv.KeyEnter}, "\r", "\r", "\r"},
-		{uv.Key{Code: uv.KeyKpEnter}, "\r", "\r", "\r"},
+		{uv.Key{Code: uv.KeyKpEnter}, "\r", "\r", "\x1b[57414u"},
 		{uv.Key{Code: uv.KeyKp7}, "7", "7", "7"},
 		{uv.Key{Code: uv.KeyEnter, Mod: shift}, "\r", "\x1b[27;2;13~", "\x1b[13;2u"},
 		{uv.Key{Code: uv.KeyEnter, Mod: alt}, "\x1b\r", "\x1b[27;3;13~", "\x1b[13;3u"},
@@ -39,7 +39,7 @@ func TestEncodeKey(t *testing.T) {
 		{uv.Key{Code: uv.KeyUp}, "\x1b[A", "\x1b[A", "\x1b[A"},
 		{uv.Key{Code: uv.KeyLeft, Mod: alt}, "\x1b[1;3D", "\x1b[1;3D", "\x1b[1;3D"},
 		{uv.Key{Code: uv.KeyRight, Mod: ctrl}, "\x1b[1;5C", "\x1b[1;5C", "\x1b[1;5C"},
-		{uv.Key{Code: uv.KeyKpHome}, "\x1b[H", "\x1b[H", "\x1b[H"},
+		{uv.Key{Code: uv.KeyKpHome}, "\x1b[H", "\x1b[H", "\x1b[57423u"},
 		{uv.Key{Code: uv.KeyDelete}, "\x1b[3~", "\x1b[3~", "\x1b[3~"},
 		{uv.Key{Code: uv.KeyPgDown, Mod: shift}, "\x1b[6;2~", "\x1b[6;2~", "\x1b[6;2~"},
 		{uv.Key{Code: uv.KeyF1}, "\x1bOP", "\x1bOP", "\x1b[P"},
@@ -57,6 +57,13 @@ func TestEncodeKey(t *testing.T) {
 
 	checkKey(t, "\x1b[?1h", uv.Key{Code: uv.KeyUp}, "\x1bOA")
 	checkKey(t, "\x1b[?1h", uv.Key{Code: uv.KeyUp, Mod: ctrl}, "\x1b[1;5A")
+	checkKey(t, "\x1b=", uv.Key{Code: uv.KeyKpEnter}, "\x1bOM")
+	checkKey(t, "\x1b[?66h", uv.Key{Code: uv.KeyKp7}, "\x1bOw")
+	checkKey(t, "\x1b=", uv.Key{Code: uv.KeyKp7, Text: "7"}, "7")
+	checkKey(t, "\x1b=", uv.Key{Code: uv.KeyKpEnter, Mod: uv.ModNumLock}, "\r")
+	checkKey(t, "\x1b=\x1b>", uv.Key{Code: uv.KeyKpEnter}, "\r")
+	checkKey(t, "\x1b=\x1b[!p", uv.Key{Code: uv.KeyKpEnter}, "\r")
+	checkKey(t, "\x1b[>8u", uv.Key{Code: uv.KeyKp7, Text: "7"}, "\x1b[57406u")
 	checkKey(t, "\x1b[20h", uv.Key{Code: uv.KeyEnter}, "\r\n")
 	checkKey(t, "\x1b[>4;1m", uv.Key{Code: 'c', Mod: ctrl}, "\x03")
 	checkKey(t, "\x1b[>4;1m", uv.Key{Code: ',', Mod: ctrl}, "\x1b[27;5;44~")
@@ -111,6 +118,9 @@ func TestEncodeMouse(t *testing.T) {
 		{"old press", "1000", uv.Mouse{X: 200, Button: uv.MouseRight}, MousePress, "\x1b[M\"\xe9!"},
 		{"old release", "1000", left, MouseRelease, "\x1b[M#\"#"},
 		{"too far for the old form", "1000", uv.Mouse{X: 250, Button: uv.MouseLeft}, MousePress, ""},
+		{"UTF-8", "1000;1005", uv.Mouse{X: 250, Button: uv.MouseLeft}, MousePress, "\x1b[M \u011b!"},
+		{"decimal", "1000;1015", left, MouseRelease, "\x1b[35;2;3M"},
+		{"SGR is preferred", "1000;1006;1015", left, MousePress, "\x1b[<0;2;3M"},
 		{"presses only", "9", left, MouseRelease, ""},
 	}
 	for _, tt := range tests {

@@ -12,11 +12,21 @@ import (
 const lockMods = uv.ModCapsLock | uv.ModNumLock | uv.ModScrollLock
 
 // EncodeKey returns a key press in the form that the program asked for, or nil
-// if that form has none for it. Keypad keys count as their ordinary twins.
+// if that form has none for it.
 func (t *Terminal) EncodeKey(k uv.Key) []byte {
+	pad := keypadKeyOf(k.Code)
+	if pad.twin != 0 {
+		k.Code = pad.twin
+	}
+	// As in xterm, Num Lock overrides the application keypad. Most terminals
+	// show it only by giving the key its text.
+	application := t.has(keypad) && pad.application != 0 && k.Text == "" && k.Mod&^uv.ModCapsLock == 0
 	k = normalize(k)
 	if flags := t.screen.keyboard.flags; flags&(kittyDisambiguate|kittyAllKeys) != 0 {
-		return kittyKey(k, flags)
+		return kittyKey(k, pad, flags)
+	}
+	if application {
+		return []byte{esc, 'O', pad.application}
 	}
 	if k.Code >= uv.KeyF13 && k.Code <= uv.KeyF24 {
 		k.Code, k.Mod = k.Code-12, k.Mod|uv.ModShift
@@ -41,7 +51,6 @@ func (t *Terminal) EncodeKey(k uv.Key) []byte {
 
 // normalize evens out the ways in which terminals report one key.
 func normalize(k uv.Key) uv.Key {
-	k.Code = withoutKeypad(k.Code)
 	if unicode.IsUpper(k.Code) && k.Mod&^lockMods != 0 {
 		k.Code, k.ShiftedCode, k.Mod = unicode.ToLower(k.Code), k.Code, k.Mod|uv.ModShift
 	}
@@ -51,18 +60,6 @@ func normalize(k uv.Key) uv.Key {
 		k.Text = string(shifted(k))
 	}
 	return k
-}
-
-func withoutKeypad(code rune) rune {
-	twins := [...]rune{
-		uv.KeyEnter, '=', '*', '+', ',', '-', '.', '/', '0', '1', '2', '3', '4', '5', '6', '7', '8', '9', ',',
-		uv.KeyUp, uv.KeyDown, uv.KeyLeft, uv.KeyRight, uv.KeyPgUp, uv.KeyPgDown,
-		uv.KeyHome, uv.KeyEnd, uv.KeyInsert, uv.KeyDelete, uv.KeyBegin,
-	}
-	if code >= uv.KeyKpEnter && code <= uv.KeyKpBegin {
-		return twins[code-uv.KeyKpEnter]
-	}
-	return code
 }
 
 func typesText(k uv.Key) bool { return k.Text != "" && k.Mod&^uv.ModShift == 0 }

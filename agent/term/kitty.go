@@ -58,8 +58,11 @@ func (k *keyboard) change(flags, how int) {
 }
 
 // kittyKey encodes "CSI key:shifted:base ; modifiers:event ; text final".
-func kittyKey(k uv.Key, flags int) []byte {
+func kittyKey(k uv.Key, pad keypadKey, flags int) []byte {
 	number, final := kittyCode(k.Code)
+	if pad.kitty != 0 {
+		number, final, k.Code = pad.kitty, 'u', rune(pad.kitty)
+	}
 	switch all := flags&kittyAllKeys != 0; {
 	case typesText(k) && (!all || final == 0):
 		return []byte(k.Text)

@@ -1,22 +1,26 @@
 package term
 
 // mode is a set of the on/off modes.
-type mode uint16
+type mode uint32
 
 const (
 	insert mode = 1 << iota
 	newline
 	cursorKeys
+	keypad
 	autowrap
 	showCursor
 	mousePresses
 	mouseClicks
 	mouseDrags
 	mouseMoves
+	mouseUTF8
 	mouseSGR
+	mouseDecimal
 	focusEvents
 	bracketedPaste
 	synchronized
+	schemeEvents
 
 	defaultModes  = autowrap | showCursor
 	mouseTracking = mousePresses | mouseClicks | mouseDrags | mouseMoves
@@ -54,6 +58,8 @@ func privateMode(n int) mode {
 		return mousePresses
 	case 25:
 		return showCursor
+	case 66:
+		return keypad
 	case 1000:
 		return mouseClicks
 	case 1002:
@@ -62,12 +68,18 @@ func privateMode(n int) mode {
 		return mouseMoves
 	case 1004:
 		return focusEvents
+	case 1005:
+		return mouseUTF8
 	case 1006:
 		return mouseSGR
+	case 1015:
+		return mouseDecimal
 	case 2004:
 		return bracketedPaste
 	case 2026:
 		return synchronized
+	case 2031:
+		return schemeEvents
 	}
 	return 0
 }

@@ -7,13 +7,7 @@ import (
 	"unicode"
 )
 
-const (
-	maxLinkBytes = 2083 // as in other terminals
-
-	// The colours of the user's terminal are not known here: it passes for dark.
-	foreground = "rgb:ffff/ffff/ffff"
-	background = "rgb:0000/0000/0000"
-)
+const maxLinkBytes = 2083 // as in other terminals
 
 // osc carries out an operating system command. Those that would reach outside
 // the pane, such as setting the clipboard, are ignored.
@@ -27,10 +21,10 @@ func (t *Terminal) osc(command string) {
 		_, target, _ := strings.Cut(text, ";")
 		t.cur.pen.link = safeLink(target)
 		t.penID = unknownStyle
-	case code == "10" && text == "?":
-		t.replyColor(code, foreground)
-	case code == "11" && text == "?":
-		t.replyColor(code, background)
+	case code == "4":
+		t.reportPalette(text)
+	case code == "10" || code == "11" || code == "12":
+		t.reportHostColors(10+int(code[1]-'0'), text)
 	case code == "7501" && text == "?":
 		t.reply("\x1b]7501;?\x1b\\")
 	case code == "7501":
@@ -39,15 +33,6 @@ func (t *Terminal) osc(command string) {
 		}
 		t.status = append(t.status, withoutControls(text, ""))
 	}
-}
-
-// replyColor ends its answer as the query ended, as xterm does.
-func (t *Terminal) replyColor(code, value string) {
-	end := "\x1b\\"
-	if t.parser.terminator == bel {
-		end = "\a"
-	}
-	t.reply("\x1b]%s;%s%s", code, value, end)
 }
 
 // withoutControls returns text as valid UTF-8 with no controls but those in keep.

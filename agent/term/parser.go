@@ -3,9 +3,9 @@ package term
 import "unicode/utf8"
 
 const (
-	maxParams     = 32
-	maxParamValue = 65535
-	maxOSCBytes   = 8 << 10
+	maxParams      = 32
+	maxParamValue  = 65535
+	maxStringBytes = 8 << 10
 
 	bel = 0x07
 	can = 0x18
@@ -21,7 +21,8 @@ const (
 	inEscape
 	inCSI
 	inOSC
-	inOtherString // DCS, APC, PM or SOS, all skipped
+	inDCS
+	inOtherString // APC, PM or SOS, all skipped
 )
 
 // parser holds a sequence that is still arriving. Input is UTF-8, so no byte
@@ -34,8 +35,8 @@ type parser struct {
 	params       [maxParams]int32
 	count        int
 	colons       uint32 // bit i: params[i] follows a colon
-	osc          []byte
-	terminator   byte   // what ended osc: BEL or ESC
+	text         []byte // of an OSC or DCS
+	terminator   byte   // what ended text: BEL or ESC
 	partial      []byte // the start of a UTF-8 character
 }
 
@@ -189,18 +190,22 @@ func (t *Terminal) readString(in []byte) int {
 	for i, b := range in {
 		switch {
 		case b == esc || b == bel && p.state == inOSC:
-			if p.state == inOSC && !p.malformed {
-				p.terminator = b
-				t.osc(string(p.osc))
+			p.terminator = b
+			switch {
+			case p.malformed:
+			case p.state == inOSC:
+				t.osc(string(p.text))
+			case p.state == inDCS:
+				t.dcs(string(p.text))
 			}
 			fallthrough
 		case b == can || b == sub:
 			p.state = inText
 			t.control(b)
 			return i + 1
-		case p.state != inOSC || b < ' ':
-		case len(p.osc) < maxOSCBytes:
-			p.osc = append(p.osc, b)
+		case p.state == inOtherString || b < ' ':
+		case len(p.text) < maxStringBytes:
+			p.text = append(p.text, b)
 		default:
 			p.malformed = true
 		}

@@ -1,6 +1,7 @@
 package term
 
 import (
+	imagecolor "image/color"
 	"slices"
 	"strings"
 	"testing"
@@ -166,6 +167,14 @@ func TestReplies(t *testing.T) {
 		{"modifyOtherKeys", "\x1b[>4;2m\x1b[?4m\x1b[>4m\x1b[?4m", "\x1b[>4;2m\x1b[>4;0m"},
 		{"size", "\x1b[18t", "\x1b[8;4;10t"},
 		{"colours", "\x1b]10;?\a\x1b]11;?\x1b\\", "\x1b]10;rgb:ffff/ffff/ffff\a\x1b]11;rgb:0000/0000/0000\x1b\\"},
+		{"size in pixels", "\x1b[14t\x1b[16t", "\x1b[4;0;0t\x1b[6;0;0t"},
+		{"no left and right margins", "\x1b[?69h\x1b[?69$p\x1bP$qs\x1b\\", "\x1b[?69;0$y\x1bP0$r\x1b\\"},
+		{"pen", "\x1bP$qm\x1b\\\x1b[4:3;48:2:1:2:3m\x1bP$qm\x1b\\", "\x1bP1$r0m\x1b\\\x1bP1$r0;4:3;48;2;1;2;3m\x1b\\"},
+		{"margins and cursor", "\x1b[2;3r\x1b[5 q\x1bP$qr\x1b\\\x1bP$q q\x1b\\", "\x1bP1$r2;3r\x1b\\\x1bP1$r5 q\x1b\\"},
+		{"capabilities", "\x1bP+q436f;524742\x1b\\", "\x1bP1+r436F=323536\x1b\\\x1bP1+r524742=38\x1b\\"},
+		{"a query's text is not repeated", "\x1bP+qls;436f\x1b\\\x1bP$qls\x1b\\\x1b]4;ls;?\a", "\x1bP0+r\x1b\\\x1bP0$r\x1b\\"},
+		{"palette", "\x1b]4;196;?;1;red;256;?;232;?\a", "\x1b]4;196;rgb:ffff/0000/0000\a\x1b]4;232;rgb:0808/0808/0808\a"},
+		{"several colours", "\x1b]11;red;?;?\a", "\x1b]12;rgb:ffff/ffff/ffff\a"},
 		{"status query, in order", "\x1b]7501;?\a\x1b[c", "\x1b]7501;?\x1b\\\x1b[?62;22c"},
 		{"a reset keeps them", "\x1b[5n\x1bc", "\x1b[0n"},
 		{"title and clipboard are not told", "\x1b]2;x\a\x1b[21t\x1b]52;c;?\a", ""},
@@ -181,6 +190,28 @@ func TestReplies(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestHostColors(t *testing.T) {
+	term := New(10, 2)
+	expect := func(input, want string) {
+		t.Helper()
+		if got := string(feed(term, input).TakeReplies()); got != want {
+			t.Errorf("after %q got %q, want %q", input, got, want)
+		}
+	}
+	ink, paper := imagecolor.RGBA{0x10, 0x20, 0x30, 0xff}, imagecolor.RGBA{0xfd, 0xf6, 0xe3, 0xff}
+	expect("\x1b[?996n", "\x1b[?997;1n")
+	term.SetColors(ink, paper)
+	term.Handover()
+	expect("\x1bc\x1b]10;?;?\a", "\x1b]10;rgb:1010/2020/3030\a\x1b]11;rgb:fdfd/f6f6/e3e3\a")
+	expect("\x1b[?996n\x1b[?2031h", "\x1b[?997;2n")
+	term.SetColors(ink, paper)
+	expect("", "")
+	term.SetColors(paper, ink)
+	expect("\x1b[?2031l", "\x1b[?997;1n")
+	term.SetColors(ink, paper)
+	expect("", "")
 }
 
 func TestTitleHoldsTheByteOfST(t *testing.T) {

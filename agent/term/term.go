@@ -26,6 +26,7 @@ type Terminal struct {
 	history    history
 	version    uint64 // the last row version handed out
 	scratch    []byte
+	colors     hostColors
 
 	program
 }
@@ -60,6 +61,7 @@ func New(cols, rows int) *Terminal {
 	t.main = newScreen(t.cols, t.rows)
 	t.screen = t.main
 	t.program = newProgram(t.rows)
+	t.SetColors(nil, nil)
 	return t
 }
 
@@ -171,7 +173,7 @@ func (t *Terminal) fullReset() {
 
 // softReset is DECSTR.
 func (t *Terminal) softReset() {
-	t.modes = t.modes&^(insert|cursorKeys) | defaultModes
+	t.modes = t.modes&^(insert|cursorKeys|keypad) | defaultModes
 	t.top, t.bottom = 0, t.rows-1
 	t.cur = cursor{x: t.cur.x, y: t.cur.y}
 	t.screen.saved = cursor{}
