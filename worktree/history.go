@@ -6,14 +6,40 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 )
 
+// history is what History last found in a repository.
+type history struct {
+	tip           string
+	subjects, hot []string
+}
+
+var histories sync.Map // CommonDir to history
+
 // History returns the subjects of a branch's latest commits, and the files that
-// its last hundred changed most often.
+// its last hundred changed most often. It is quick until the branch moves.
 func (r Repo) History(ctx context.Context, branch string) (subjects, hot []string, err error) {
+	tip, err := r.Tip(ctx, branch)
+	if err != nil {
+		return nil, nil, err
+	}
+	last, _ := histories.Load(r.CommonDir)
+	h, _ := last.(history)
+	if h.tip != tip {
+		if h.subjects, h.hot, err = r.readHistory(ctx, tip); err != nil {
+			return nil, nil, err
+		}
+		h.tip = tip
+		histories.Store(r.CommonDir, h)
+	}
+	return slices.Clone(h.subjects), slices.Clone(h.hot), nil
+}
+
+func (r Repo) readHistory(ctx context.Context, commit string) (subjects, hot []string, err error) {
 	const shown = 10
 	records, err := r.git().records(ctx, "log", "-z", "--max-count=100", "--no-merges", "--no-renames", "--no-show-signature", "--no-color",
-		"--name-only", "--format=%x01%h %s", heads+branch, "--")
+		"--name-only", "--format=%x01%h %s", commit, "--")
 	changes := map[string]int{}
 	for _, record := range records {
 		if subject, ok := strings.CutPrefix(record, "\x01"); ok {

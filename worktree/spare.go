@@ -3,7 +3,9 @@ package worktree
 import (
 	"context"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -68,8 +70,8 @@ func (r Repo) DropSpare(path string) error {
 }
 
 // takeSpare moves the spare to the tree's path and onto its branch, which exists.
-// It returns the git folder, or "" if no spare will do. The files are yet to be
-// switched, so the worktree stays locked as one that can be thrown away.
+// It returns the git folder, or "" if no spare will do. The worktree stays locked
+// as one that can be thrown away.
 func (t Tree) takeSpare(ctx context.Context) (gitDir string, err error) {
 	lock := spareLock(t.Spare)
 	if t.Spare == "" || t.Branch == "" || len(t.entries()) > 0 || exists(t.Path) || !lock.TryLock() {
@@ -81,15 +83,7 @@ func (t Tree) takeSpare(ctx context.Context) (gitDir string, err error) {
 	if condition != whole {
 		return "", nil
 	}
-	var attributes string
-	var both errgroup.Group
-	both.Go(func() error { return spare.git().run(ctx, "clean", "-qxffd") })
-	both.Go(func() (err error) {
-		// Other attributes would check the same files out differently.
-		attributes, err = spare.git().output(ctx, "diff-tree", "-r", "--name-only", "HEAD", heads+t.Branch, "--", ":(glob)**/.gitattributes")
-		return err
-	})
-	if both.Wait() != nil || attributes != "" {
+	if !spare.switchTo(ctx, heads+t.Branch) {
 		return "", spare.erase()
 	}
 	unlock := t.Repo.lockRegister()
@@ -105,4 +99,32 @@ func (t Tree) takeSpare(ctx context.Context) (gitDir string, err error) {
 		return "", err
 	}
 	return gitDir, t.git().withoutHooks().run(ctx, "symbolic-ref", "-m", "slipway: start", "HEAD", heads+t.Branch)
+}
+
+// switchTo makes a spare's files those of a new checkout of a commit, and
+// reports whether it could.
+func (t Tree) switchTo(ctx context.Context, commit string) bool {
+	var touched string
+	var moved []string
+	var both errgroup.Group
+	g := t.git().withoutHooks()
+	both.Go(func() (err error) {
+		touched, err = g.output(ctx, "status", "--porcelain", "--ignored", "--untracked-files=normal", "--no-renames", "--ignore-submodules=none")
+		return err
+	})
+	both.Go(func() (err error) {
+		moved, err = g.records(ctx, "diff-tree", "-r", "-z", "--name-only", "--ignore-submodules=none", "HEAD", commit, "--")
+		return err
+	})
+	// Other attributes would check the same files out differently.
+	isAttributes := func(name string) bool { return path.Base(name) == ".gitattributes" }
+	switch {
+	case both.Wait() != nil || slices.ContainsFunc(moved, isAttributes):
+		return false
+	case touched != "":
+		return g.run(ctx, "clean", "-qxffd") == nil && t.checkOut(ctx, commit) == nil
+	case len(moved) > 0:
+		return g.run(ctx, "read-tree", "-m", "-u", "--no-recurse-submodules", "HEAD", commit) == nil
+	}
+	return true
 }

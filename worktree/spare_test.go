@@ -13,12 +13,18 @@ func (f *fixture) spare(t *testing.T) string {
 }
 
 func TestSpareBecomesWhatANewWorktreeWouldBe(t *testing.T) {
+	const move = "git rm -q gone && echo new > new && echo 2 > kept && git add . && git commit -qm Next"
 	for name, test := range map[string]struct {
-		meanwhile string
-		taken     bool
+		inSpare, inBase string
+		taken           bool
 	}{
-		"the base moved":        {"git rm -q gone && echo new > new && echo 2 > kept && git add . && git commit -qm Next", true},
-		"its attributes change": {"echo '* text eol=crlf' > .gitattributes && git add . && git commit -qm Next", false},
+		"nothing changed":           {"true", "true", true},
+		"the base moved":            {"true", move, true},
+		"a tracked file was edited": {"echo x > same", "true", true},
+		"an ignored file was left":  {"echo x > ignored", "true", true},
+		"a change was committed":    {"echo x > same && git commit -qam Stray", "true", true},
+		"both changed":              {"echo x | tee stray ignored same new", move, true},
+		"its attributes change":     {"true", "echo '* text eol=crlf' > .gitattributes && git add . && git commit -qm Next", false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)
@@ -26,8 +32,8 @@ func TestSpareBecomesWhatANewWorktreeWouldBe(t *testing.T) {
 			f.hook("post-checkout", "echo ran > hook.log")
 			spare := f.spare(t)
 			equal(f, exists(spare, "hook.log"), false)
-			f.sh(spare, "echo x | tee stray ignored same")
-			f.sh(f.repo.Root, test.meanwhile)
+			f.sh(spare, test.inSpare)
+			f.sh(f.repo.Root, test.inBase)
 
 			fresh, quick := f.tree(1), f.tree(2)
 			quick.Spare = spare

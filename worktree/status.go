@@ -143,6 +143,18 @@ func (t Tree) Status(ctx context.Context) (Status, error) {
 	return status, err
 }
 
+// Touched lists, in order, the files that the branch's commits or the worktree
+// change. It is much quicker than Stat.
+func (t Tree) Touched(ctx context.Context) ([]string, error) {
+	files, err := t.Repo.git().records(ctx, "diff-tree", "-r", "-z", "--name-only", "--merge-base", heads+t.Base, heads+t.Branch, "--")
+	if condition, _ := t.inspect(); err != nil || !condition.checkedOut() {
+		return sortedSet(files), err
+	}
+	all, err := t.git().changes(ctx)
+	work, _ := t.sift(all)
+	return sortedSet(append(files, paths(work)...)), err
+}
+
 func paths(changes []change) []string {
 	var all []string
 	for _, c := range changes {

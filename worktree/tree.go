@@ -50,10 +50,9 @@ func (t Tree) Create(ctx context.Context) error {
 		}
 		var err error
 		if gitDir, err = t.takeSpare(ctx); err == nil && gitDir == "" {
-			gitDir, err = t.register(ctx, making, start...)
-		}
-		if err == nil {
-			err = t.checkOut(ctx, "HEAD")
+			if gitDir, err = t.register(ctx, making, start...); err == nil {
+				err = t.checkOut(ctx, "HEAD")
+			}
 		}
 		if err == nil {
 			err = t.lockAs(gitDir, making)

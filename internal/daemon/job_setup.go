@@ -18,6 +18,7 @@ import (
 // setUp makes a card's branch and worktree, copies in the ignored files that the
 // project names, and runs its set-up commands, which a brainstorm does not need.
 func setUp(r *run) error {
+	r.project.survey.lookAhead(r.Card)
 	if err := place(r); err != nil {
 		return err
 	}

@@ -27,6 +27,8 @@ func (p *project) keepSpare() {
 		case !s.SpareWorktree:
 			err = p.git(p.ctx).DropSpare(p.sparePath())
 		case len(s.untrusted) == 0:
+			// The next card's prompt will want this.
+			_, _, _ = p.git(p.ctx).History(p.ctx, s.base)
 			err = p.git(p.ctx).KeepSpare(p.ctx, p.sparePath(), s.base)
 		}
 		if err != nil && p.ctx.Err() == nil {

@@ -28,10 +28,15 @@ type survey struct {
 	mu    sync.Mutex
 	stale map[int]bool
 	timer *time.Timer
+	// ahead has when each card that is being set up asked for a look.
+	ahead map[int]time.Time
 
 	// looking guards the rest.
 	looking sync.Mutex
-	work    map[int]work
+	// looked is when the last look began, and open the cards that it read.
+	looked time.Time
+	open   []*board.Card
+	work   map[int]work
 	// conflicts is by pair of commits.
 	conflicts map[[2]string]bool
 	told      map[telling]bool
@@ -50,7 +55,7 @@ type telling struct {
 }
 
 func newSurvey(p *project) *survey {
-	return &survey{project: p, stale: map[int]bool{}, work: map[int]work{}, told: map[telling]bool{}}
+	return &survey{project: p, stale: map[int]bool{}, ahead: map[int]time.Time{}, work: map[int]work{}, told: map[telling]bool{}}
 }
 
 // isOpen reports whether a card has work that has yet to merge.
@@ -71,6 +76,15 @@ func (s *survey) touch(card int, delay time.Duration) {
 	}
 }
 
+// lookAhead reads the other cards while one is being set up, so that its first
+// prompt need not wait for that.
+func (s *survey) lookAhead(card int) {
+	s.mu.Lock()
+	s.ahead[card] = time.Now()
+	s.mu.Unlock()
+	s.touch(card, 0)
+}
+
 // look brings every open card's overlaps up to date.
 func (s *survey) look() {
 	s.mu.Lock()
@@ -79,7 +93,9 @@ func (s *survey) look() {
 	s.looking.Lock()
 	defer s.looking.Unlock()
 	p, ctx := s.project, s.project.ctx
+	s.looked = time.Now()
 	open := s.refresh(ctx, 0)
+	s.open = open
 	repo, known := p.git(ctx), s.conflicts
 	s.conflicts = map[[2]string]bool{}
 	conflict := func(a, b string) bool {
@@ -178,11 +194,9 @@ func (s *survey) unseen(c *board.Card) bool {
 
 // readWork finds nothing in a worktree that cannot be read; the card says why.
 func readWork(ctx context.Context, tree worktree.Tree) (w work) {
-	files, _ := tree.Stat(ctx)
+	files, _ := tree.Touched(ctx)
 	for _, file := range files {
-		if w.files = append(w.files, plain.Line(file.Path)); file.From != "" {
-			w.files = append(w.files, plain.Line(file.From))
-		}
+		w.files = append(w.files, plain.Line(file))
 	}
 	if slices.Sort(w.files); len(files) > 0 {
 		w.head, _ = tree.Repo.Tip(ctx, tree.Branch)
@@ -194,9 +208,17 @@ func readWork(ctx context.Context, tree worktree.Tree) (w work) {
 func (s *survey) siblings(ctx context.Context, card int) []skills.Sibling {
 	s.looking.Lock()
 	defer s.looking.Unlock()
+	s.mu.Lock()
+	asked, ahead := s.ahead[card]
+	delete(s.ahead, card)
+	s.mu.Unlock()
+	open := s.open
+	if !ahead || s.looked.Before(asked) || time.Since(s.looked) > surveyDelay {
+		open = s.refresh(ctx, card)
+	}
 	var all []skills.Sibling
-	for _, other := range s.refresh(ctx, card) {
-		if files := s.work[other.ID].files; len(files) > 0 {
+	for _, other := range open {
+		if files := s.work[other.ID].files; other.ID != card && len(files) > 0 {
 			all = append(all, skills.Sibling{Card: other.ID, Title: other.Title, Files: files})
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
@@ -48,20 +49,20 @@ func (p *project) timeGit(output string, args ...string) time.Duration {
 }
 
 func start(b *bench) result {
-	ours, git := startTimes(b, 300, 15)
+	ours, git := startTimes(b, 300, 2, 15)
 	r := ours.within(29.5)
 	r.baseline = git.median() + " for `git worktree add`"
 	return r
 }
 
 func startLarge(b *bench) result {
-	ours, git := startTimes(b, 20_000, 3)
+	ours, git := startTimes(b, 20_000, 0, 3)
 	return ours.against(git, 0.1)
 }
 
 // startTimes measures from the key that sends a card to In Progress to its
-// agent's first words in the panel.
-func startTimes(b *bench, files, n int) (ours, git samples) {
+// agent's first words in the panel, while up to others cards run.
+func startTimes(b *bench, files, others, n int) (ours, git samples) {
 	p := projectWithFiles(b, files, 20)
 	git = sample(n, func() time.Duration {
 		dir := b.TempDir()
@@ -81,6 +82,10 @@ func startTimes(b *bench, files, n int) (ours, git samples) {
 		running := fmt.Sprintf("agent %d runs", card)
 		took := t.timeKey("4", running, showing(running))
 		p.Read(p.Show(card).Worktree, sourcePath(files-1))
+		if card > others {
+			p.Run("move", strconv.Itoa(card-others), "done")
+			t.rest(2 * time.Duration(git.p50()) * time.Millisecond)
+		}
 		return took
 	})
 	return ours, git
