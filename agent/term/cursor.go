@@ -42,7 +42,7 @@ func (t *Terminal) saveCursor() { t.screen.saved = t.cur }
 func (t *Terminal) restoreCursor() {
 	link := t.cur.pen.link
 	t.cur = t.screen.saved
-	t.cur.pen.link = link
+	t.cur.pen.link, t.cur.atEdge = link, false
 	t.penID = unknownStyle
 }
 

@@ -120,7 +120,11 @@ func (t *Terminal) setPrivateMode(n int, on bool) {
 			t.showAltScreen(on)
 		}
 		if !on {
+			origin := t.cur.origin
 			t.restoreCursor()
+			if n == modeAltScreenCursor {
+				t.cur.origin = origin
+			}
 		}
 	default:
 		t.setMode(privateMode(n), on)
@@ -129,10 +133,13 @@ func (t *Terminal) setPrivateMode(n int, on bool) {
 
 // showAltScreen switches screens. The alternate one exists only while shown.
 func (t *Terminal) showAltScreen(on bool) {
-	if !on {
-		t.screen = t.main
-	} else if !t.AltScreen() {
+	switch {
+	case on == t.AltScreen():
+	case on:
 		t.screen = newScreen(t.cols, t.rows)
+		t.screen.saved = t.altSaved.within(t.cols, t.rows)
+	default:
+		t.screen, t.altSaved = t.main, t.screen.saved
 	}
 	t.penID = unknownStyle
 }

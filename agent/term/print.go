@@ -120,10 +120,14 @@ func (t *Terminal) extendCluster(r rune) bool {
 // put writes one glyph at the cursor.
 func (t *Terminal) put(c cell, width int) {
 	fits := t.cur.x+width <= t.cols
+	if !fits && !t.cur.atEdge && t.has(insert) && t.has(autowrap) {
+		t.screen.rows[t.cur.y].truncate(t.cur.x) // pushed off by the gap that the glyph leaves
+	}
 	switch {
 	case t.has(autowrap) && (t.cur.atEdge || !fits):
 		t.wrap()
 	case !fits:
+		t.cur.atEdge = false
 		return
 	}
 	if t.has(insert) {

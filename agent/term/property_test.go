@@ -36,6 +36,7 @@ func noise(rng *rand.Rand, pieces int) []byte {
 		"क", "\u094d", "\u0903", "\u0d4e", "\u0600", "\u200b", "\r\n", "\n", "\r", "\b", "\t", "\x0e", "\x0f", "\x1b", "\x1b[", "\x1b]", "\x1bP", "\x1b\\", "\a",
 		"\x1b7", "\x1b8", "\x1bM", "\x1b(0", "\x1b(B", "\x1b]0;✳ title\a", "\x1b]8;;https://example.com\a", "\x1b]8;;\a", "\x1b]7501;state=idle\a",
 		"\x1b[m", "\x1b[41m", "\x1b[38:2::1:2:3m", "\x1b[4h", "\x1b[4l", "\x1b[6n", "\xe4\xb8", "\xf0\x9f",
+		"\x1b#8", "\x1bP$qm\x1b\\", "\x1bP+q436f;", "\x1b]4;1;?", "\x1b]10;?;?;?;?\a", "\x1b]8;;http://\u009c\x7f\"", "\x1b[65535b", "\x1b[99999999999;65535",
 	}
 	var out []byte
 	for range pieces {
@@ -56,17 +57,27 @@ func noise(rng *rand.Rand, pieces int) []byte {
 // checker asserts what must hold of a terminal after any input.
 type checker struct {
 	allowed  *regexp.Regexp
+	answers  *regexp.Regexp
 	versions map[uint64]string
 }
 
 func newChecker() checker {
-	return checker{regexp.MustCompile(`\x1b\[[0-9;:]*m|\x1b\]8;;((?i:https?|file)://[!-~]*)?\x1b\\`), map[uint64]string{}}
+	return checker{
+		allowed: regexp.MustCompile(`\x1b\[[0-9;:]*m|\x1b\]8;;((?i:https?|file)://[!-~]*)?\x1b\\`),
+		answers: regexp.MustCompile(`\x1b\[[?>]?[0-9;]*([cnRtmu]|\$y)|` +
+			`\x1b\]([0-9;]+rgb:[0-9a-f/]{14}|7501;\?)(\a|\x1b\\)|` +
+			`\x1bP(>\|slipway|[01]\+r[0-9A-F=]*|[01]\$r([0-9;:]+(m|r| q))?)\x1b\\`),
+		versions: map[uint64]string{},
+	}
 }
 
 func (c checker) check(t *testing.T, term *Terminal) {
 	t.Helper()
 	if cur := term.Cursor(); cur.X < 0 || cur.X >= term.cols || cur.Y < 0 || cur.Y >= term.rows {
 		t.Fatalf("cursor %+v is off the screen", cur)
+	}
+	if typed := c.answers.ReplaceAll(term.TakeReplies(), nil); len(typed) > 0 {
+		t.Fatalf("output made the terminal type %q", typed)
 	}
 	for y := -min(term.History(), 20); y < term.rows; y++ {
 		row := string(term.AppendRow(nil, y))
@@ -122,6 +133,19 @@ func TestRowsStaySoundUnderNoise(t *testing.T) {
 				feed(term, string(noise(rng, 3)))
 			}
 			c.check(t, term)
+		}
+	}
+}
+
+func TestHugeParametersAreCheap(t *testing.T) {
+	term, c := New(80, 24), newChecker()
+	for _, prefix := range []string{"", "?", ">", "<", "="} {
+		for final := '@'; final <= '~'; final++ {
+			feed(term, strings.Repeat(fmt.Sprintf("x\x1b[%s4294967297;2147483648%c", prefix, final), 50))
+			c.check(t, term)
+		}
+		if pushed := term.history.pushed; pushed > 5000 {
+			t.Fatalf("scrolled by %d lines", pushed)
 		}
 	}
 }
@@ -187,6 +211,13 @@ func TestMemoryIsBounded(t *testing.T) {
 		{"idle", "$ ", nil, 0, 16 << 10},
 		{"full scrollback of full rows", "", func(int) string { return long }, 3000, 3 << 20},
 		{"endless title", "\x1b]0;", func(int) string { return long }, 2000, 64 << 10},
+		{"endless query", "\x1bP+q", func(int) string { return long }, 2000, 64 << 10},
+		{"endless image", "\x1b_G", func(int) string { return long }, 2000, 16 << 10},
+		{"endless number", "\x1b[", func(int) string { return "99999999" }, 100_000, 16 << 10},
+		{"endless switching", "", func(int) string { return "\x1b[?1049hx\x1b[?1049l" }, 5000, 64 << 10},
+		{"ever new colours in the scrollback", "", func(i int) string {
+			return fmt.Sprintf("\x1b[38;2;100;%d;%d;48;2;200;200;200mx", i>>8&255, i&255)
+		}, 300_000, 16 << 20},
 		{"endless parameters", "\x1b[", func(int) string { return "1;" }, 100_000, 64 << 10},
 		{"endless marks", "e", func(int) string { return "\u0301" }, 50_000, 64 << 10},
 		{"unread queries", "", func(int) string { return "\x1b[c\x1b[>1u\x1b]7501;x\a" }, 50_000, 64 << 10},

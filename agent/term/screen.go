@@ -40,7 +40,7 @@ func (r *row) trimmed() []cell {
 // cut blanks a wide glyph that straddles the left edge of column x.
 func (r *row) cut(x int) {
 	if x < len(r.cells) && r.cells[x].glyph&spacer != 0 {
-		r.cells[x-1].glyph, r.cells[x].glyph = 0, 0
+		r.cells[x-1], r.cells[x] = cell{}, cell{}
 	}
 }
 

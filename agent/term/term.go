@@ -38,6 +38,7 @@ type program struct {
 	penID       styleID // cur.pen in the shown screen's table, or unknownStyle
 	top, bottom int     // the scroll region's first and last rows
 	tabs        tabStops
+	altSaved    cursor // the alternate screen's saved cursor, while that is hidden
 	modes       mode
 	cursorStyle int
 	otherKeys   int  // xterm's modifyOtherKeys level
