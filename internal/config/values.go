@@ -144,12 +144,14 @@ func keystrokes(value any) ([]string, error) {
 	return list, nil
 }
 
+var tomlEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`)
+
 // format writes a value as TOML on one line. It escapes whatever does not print,
 // so that a command which the user is asked to trust can hide nothing.
 func format(value any) string {
 	switch v := value.(type) {
 	case string:
-		return `"` + visible(strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`).Replace(v)) + `"`
+		return `"` + visible(tomlEscapes.Replace(v)) + `"`
 	case []string:
 		return formatList(v)
 	case []any:
