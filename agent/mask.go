@@ -2,6 +2,7 @@ package agent
 
 import (
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -24,6 +25,11 @@ type secrets map[int]map[string]bool
 func (p *Pane) Mask(texts []string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	// Transcript reads the old ones without the lock.
+	p.secrets = maps.Clone(p.secrets)
+	for length, pieces := range p.secrets {
+		p.secrets[length] = maps.Clone(pieces)
+	}
 	for _, text := range texts {
 		runes := slices.DeleteFunc([]rune(text), isLayout)
 		n := min(len(runes), pieceLength)

@@ -27,6 +27,11 @@ type Pane struct {
 	secrets  secrets
 	// syncSince is when the open block of synchronized output began, if any.
 	syncSince time.Time
+	// leftPicture is what the alternate screen showed when it was last left.
+	leftPicture []byte
+	// transcriptSize is that of the last one, from which to size the next.
+	transcriptSize int
+	afterOutput    func()
 }
 
 // NewPane returns an empty pane, of the nearest size that the emulator allows.
@@ -52,6 +57,11 @@ func (p *Pane) feed(from *Session, output []byte) []string {
 	if from != nil && !from.live() {
 		return nil
 	}
+	if p.afterOutput != nil {
+		p.afterOutput()
+		p.afterOutput = nil
+	}
+	output = p.keepPicture(output)
 	// A busy program begins its next block in the same read that ends the last,
 	// so watchers that wait for a whole picture have to be served in between.
 	const endSync = "\x1b[?2026l"
@@ -110,35 +120,9 @@ func (p *Pane) Clear() {
 	if p.session == nil {
 		p.handover()
 	}
+	p.leftPicture = nil
 	p.parse([]byte("\x1b[H\x1b[2J\x1b[3J"))
 	p.notify()
-}
-
-// Resize changes the size of the screen and of a live program's terminal. The
-// same size does nothing, since some agents wipe their history on a resize.
-func (p *Pane) Resize(cols, rows int) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if c, r := p.term.Size(); c == cols && r == rows {
-		return
-	}
-	p.term.Resize(cols, rows)
-	for _, w := range p.watchers {
-		// Wrapping the text anew replaces every row, the anchor too.
-		w.scroll.moveTo(p.term, w.scroll.lines)
-	}
-	if p.session != nil {
-		// This fails only once the program is gone.
-		_ = p.session.pty.resize(p.term.Size())
-	}
-	p.notify()
-}
-
-// Size returns the screen's size in cells.
-func (p *Pane) Size() (cols, rows int) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.term.Size()
 }
 
 // Text returns the screen as plain text.

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -181,32 +180,57 @@ func TestAScrolledViewStaysPut(t *testing.T) {
 	}
 }
 
-func TestASavedPaneLooksTheSame(t *testing.T) {
-	for _, screen := range []string{"\x1b[1;31mred\x1b[m 日本語\n0123456789abc", "\x1b[?1049h\x1b[4;1H0123456789\x1b[2;2Halt"} {
+func TestTheTranscriptHasAllTheText(t *testing.T) {
+	for name, c := range map[string]struct {
+		output []string
+		want   string
+	}{
+		"wrapped rows":       {[]string{"\x1b[1mone\x1b[m\n012345678  abcdefgh日本\n\n2\n3\n4\n"}, "one\n012345678  abcdefgh日本\n\n2\n3\n4"},
+		"alternate screen":   {[]string{"main\n\x1b[?1049h\x1b[Halt"}, "main\nalt"},
+		"after leaving that": {[]string{"\x1b[?1049hal", "t\x1b[?1049lbye"}, "alt\nbye"},
+	} {
 		p := NewPane(10, 4)
-		printLines(p, 1, 3000)
-		fmt.Fprint(p, screen)
-		var saved bytes.Buffer
-		if err := p.Save(&saved); err != nil {
-			t.Fatal(err)
+		for _, output := range c.output {
+			fmt.Fprint(p, output)
 		}
-		if _, err := LoadPane(bytes.NewReader(saved.Bytes()[:saved.Len()/2])); err == nil {
-			t.Error("half a file was loaded")
+		if got := escapeless(p.Transcript()); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
-		loaded, err := LoadPane(&saved)
-		if err != nil {
-			t.Fatal(err)
+		if p.Clear(); p.Transcript() != "" {
+			t.Errorf("%s: Clear left %q", name, p.Transcript())
 		}
-		before, after := view(t, p), view(t, loaded)
-		for _, lines := range []int{0, savedScrollback} {
-			if lines > 0 && p.term.AltScreen() {
-				break
-			}
-			before.Scroll(lines)
-			after.Scroll(2 * lines)
-			if want, got := before.next(), after.next(); got.Cursor != want.Cursor || got.Cols != 10 || !slices.Equal(before.rows, after.rows) {
-				t.Errorf("loaded %+v, saved %+v", got, want)
-			}
+	}
+	p := NewPane(10, 4)
+	printLines(p, 1, 12_000)
+	if lines := strings.Split(p.Transcript(), "\n"); len(lines) < 10_000 || lines[len(lines)-1] != "12000" {
+		t.Errorf("%d lines, ending in %q", len(lines), lines[len(lines)-1])
+	}
+}
+
+func TestAPaneFitsEveryClaim(t *testing.T) {
+	p := NewPane(20, 4)
+	wide, tall := view(t, p), view(t, p)
+	expect := func(cols, rows int, cramped bool) {
+		t.Helper()
+		if f := wide.next(); f.Cols != cols || f.Rows != rows || f.Cramped != cramped {
+			t.Errorf("got %dx%d, cramped %v; want %dx%d, %v", f.Cols, f.Rows, f.Cramped, cols, rows, cramped)
 		}
+	}
+	wide.Claim(100, 10)
+	p.Resize(30, 30)
+	expect(100, 10, false)
+	tall.Claim(50, 40)
+	expect(50, 10, true)
+	tall.Close()
+	expect(100, 10, false)
+}
+
+func BenchmarkTranscript(b *testing.B) {
+	p := NewPane(120, 32)
+	for n := range 12_000 {
+		fmt.Fprintf(p, "\x1b[32mok\x1b[m line %d %s\n", n, strings.Repeat("Some text ", 8))
+	}
+	for b.Loop() {
+		p.Transcript()
 	}
 }

@@ -30,6 +30,8 @@ type Frame struct {
 	Scrolled int
 	// Live says that a program runs on the pane.
 	WantsMouse, Live bool
+	// Cramped says that the pane is smaller than this viewer's claim, to fit another's.
+	Cramped bool `json:",omitempty"`
 }
 
 // Row is one line of a view, styled with SGR sequences.
@@ -50,6 +52,7 @@ type Watcher struct {
 	shown  []shownRow
 	buf    []byte
 	scroll scroll
+	claim  claim
 	// busyUntil is when the frames so far will have used up their intervals.
 	busyUntil time.Time
 	// resting says that Next waits for busyUntil, and need not hear of output.
@@ -82,6 +85,10 @@ func (w *Watcher) Close() {
 	defer p.mu.Unlock()
 	p.watchers = slices.DeleteFunc(p.watchers, func(other *Watcher) bool { return other == w })
 	p.watched.Store(len(p.watchers) > 0)
+	if w.claim != (claim{}) {
+		p.fitClaims()
+		p.notify()
+	}
 	w.closed = true
 	w.wake()
 }
@@ -159,7 +166,7 @@ func (w *Watcher) hurry() {
 // render returns what changed since the last frame, or nil.
 func (w *Watcher) render() *Frame {
 	t := w.pane.term
-	f := Frame{Cursor: t.Cursor(), Scrolled: w.scroll.offset(t), Live: w.pane.session != nil}
+	f := Frame{Cursor: t.Cursor(), Scrolled: w.scroll.offset(t), Live: w.pane.session != nil, Cramped: w.cramped()}
 	f.Cols, f.Rows = t.Size()
 	f.WantsMouse = f.Live && t.WantsMouse()
 	f.Cursor.Y += f.Scrolled
@@ -192,7 +199,7 @@ func (w *Watcher) render() *Frame {
 		}
 	}
 	if f.Changed == nil && f.Cursor == w.last.Cursor && f.Scrolled == w.last.Scrolled &&
-		f.WantsMouse == w.last.WantsMouse && f.Live == w.last.Live {
+		f.WantsMouse == w.last.WantsMouse && f.Live == w.last.Live && f.Cramped == w.last.Cramped {
 		return nil
 	}
 	w.last = f

@@ -38,10 +38,13 @@ const (
 type PaneRequest struct {
 	Card int
 	Pane PaneName
-	// Attach lets the client type. It gives the pane the Size, and resumes the
-	// conversation of a card whose agent has ended. Watching resizes nothing.
+	// Attach lets the client type, and resumes the conversation of a card whose
+	// agent has ended. The pane takes the largest size that fits the Size of
+	// everyone attached. Watching resizes nothing.
 	Attach bool
 	Size   Size
+	// Glance asks for at most ten frames a second.
+	Glance bool `json:",omitempty"`
 }
 
 // Input is one thing that the user did to a pane. Only Scroll works without Attach.

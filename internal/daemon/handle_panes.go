@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"slipway/agent"
 	"slipway/board"
@@ -15,7 +16,12 @@ func routePanes(rt router) {
 	stream(rt, api.Pane, anyone, watchPane)
 	method(rt, api.Screen, anyone, screen)
 	method(rt, api.Send, peopleOnly, send)
+	method(rt, api.Runs, anyone, listRuns)
+	method(rt, api.ReadRun, anyone, readRun)
+	method(rt, api.Touch, peopleOnly, touch)
 }
+
+const glanceInterval = 100 * time.Millisecond
 
 // watchPane sends a pane's frames, and takes input from a client that attaches.
 func watchPane(ctx context.Context, req request, in api.PaneRequest, peer api.Peer[api.Frame, api.Input]) error {
@@ -28,19 +34,20 @@ func watchPane(ctx context.Context, req request, in api.PaneRequest, peer api.Pe
 	case in.Attach && !req.person:
 		return errPersonOnly
 	}
-	pane, release := req.panes.hold(c.ID, in.Pane, in.Attach)
+	pane, release := req.panes.hold(c.ID, in.Pane)
 	defer release()
+	watcher := pane.Watch()
+	defer watcher.Close()
 	var typist *keyboard
 	if in.Attach {
+		// An agent that is resumed must start at the right size.
+		watcher.Claim(in.Size.Cols, in.Size.Rows)
 		// A card in progress gets its agent by itself.
 		if _, err := req.openChat(c, ""); err != nil && c.Column != board.InProgress {
 			return err
 		}
-		typist = &keyboard{project: req.project, card: c.ID, pane: pane}
-		typist.resize(in.Size)
+		typist = &keyboard{project: req.project, card: c.ID}
 	}
-	watcher := pane.Watch()
-	defer watcher.Close()
 	taken := make(chan struct{})
 	go func() {
 		defer close(taken)
@@ -55,6 +62,9 @@ func watchPane(ctx context.Context, req request, in api.PaneRequest, peer api.Pe
 		}
 		if err != nil {
 			return err
+		}
+		if in.Glance {
+			time.Sleep(glanceInterval)
 		}
 	}
 }
@@ -75,10 +85,14 @@ func takeInput(ctx context.Context, inputs <-chan api.Input, watcher *agent.Watc
 		if !open {
 			return
 		}
-		if input.Scroll != 0 {
+		switch {
+		case input.Scroll != 0:
 			watcher.Scroll(input.Scroll)
 			scrolled = true
-		} else if keyboard != nil {
+		case keyboard == nil:
+		case input.Resize != nil:
+			watcher.Claim(input.Resize.Cols, input.Resize.Rows)
+		default:
 			if scrolled && (input.Key != nil || input.Paste != "") {
 				watcher.Scroll(0)
 				scrolled = false
@@ -152,7 +166,7 @@ func screen(_ context.Context, req request, in api.CardRef) (string, error) {
 	if c.RunCount == 0 && c.Workspace.State == board.Unmade {
 		return "", fmt.Errorf("#%d has not started, so it has no screen", c.ID)
 	}
-	pane, release := req.panes.hold(c.ID, api.ThreadPane, false)
+	pane, release := req.panes.hold(c.ID, api.ThreadPane)
 	defer release()
 	return pane.Text(), nil
 }

@@ -37,7 +37,7 @@ func runAgent(r *run) board.Event {
 	if err != nil {
 		return r.outcome(err)
 	}
-	pane, release := p.panes.use(r.Card, api.ThreadPane)
+	pane, release := p.panes.record(r.Card, api.ThreadPane, doing(r.order))
 	defer release()
 	argv, env := driver.Command()
 	r.agent.driver = driver

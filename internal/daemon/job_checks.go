@@ -88,9 +88,8 @@ func (p *proof) check(r *run, tree worktree.Tree) error {
 	if err := r.project.checkMessages(r.ctx, r.Card, tree); err != nil {
 		return err
 	}
-	pane, release := r.project.panes.use(r.Card, api.ChecksPane)
+	pane, release := r.project.panes.record(r.Card, api.ChecksPane, doing(r.order))
 	defer release()
-	pane.Clear()
 	sh := shell{r, pane, r.current().Workspace.Port}
 	// The agent may have changed the dependencies.
 	if err := sh.setUpCard(tree.Path); err != nil {

@@ -5,7 +5,6 @@ import (
 	"sync"
 	"time"
 
-	"slipway/agent"
 	"slipway/board"
 	"slipway/internal/api"
 )
@@ -23,7 +22,6 @@ const (
 type keyboard struct {
 	project *project
 	card    int
-	pane    *agent.Pane
 
 	mu sync.Mutex
 	// typingIn is the run that the user last typed in, until the timer fires.
@@ -34,17 +32,7 @@ type keyboard struct {
 	told    *run
 }
 
-func (k *keyboard) resize(size api.Size) {
-	if size.Cols > 0 && size.Rows > 0 {
-		k.pane.Resize(size.Cols, size.Rows)
-	}
-}
-
 func (k *keyboard) take(ctx context.Context, input api.Input) {
-	if input.Resize != nil {
-		k.resize(*input.Resize)
-		return
-	}
 	r := k.agent(ctx)
 	if r == nil {
 		return

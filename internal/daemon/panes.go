@@ -1,19 +1,27 @@
 package daemon
 
 import (
-	"bytes"
-	"log/slog"
-	"os"
+	"cmp"
+	"fmt"
+	"io"
 	"path/filepath"
+	"slices"
 	"sync"
-
-	"github.com/google/renameio/v2"
+	"time"
 
 	"slipway/agent"
+	"slipway/board"
 	"slipway/internal/api"
+	"slipway/internal/transcripts"
 )
 
-// panes keeps the screens that are in use in memory, and the others on disk.
+// restoredBytes is how much of its last run a pane shows again. The selection
+// may pass over many cards, so this must be quick to parse.
+const restoredBytes = 256 << 10
+
+const setUpStage = string(board.JobSetUp)
+
+// panes keeps the screens that are in use in memory, and the text of every run on disk.
 type panes struct {
 	cardDir func(card int) string
 	secrets *secrets
@@ -31,7 +39,9 @@ type paneKey struct {
 
 type openPane struct {
 	*agent.Pane
-	users, attached int
+	users int
+	// recording is set while a run has the pane.
+	recording *recording
 }
 
 func newPanes(cardDir func(int) string, secrets *secrets) *panes {
@@ -57,70 +67,128 @@ func (ps *panes) mask() {
 }
 
 // hold returns a pane, which stays the card's until it is released.
-func (ps *panes) hold(card int, name api.PaneName, attach bool) (pane *agent.Pane, release func()) {
+func (ps *panes) hold(card int, name api.PaneName) (pane *openPane, release func()) {
 	key := paneKey{card, name}
 	ps.mu.Lock()
 	defer ps.mu.Unlock()
 	open := ps.open[key]
 	if open == nil {
-		open = &openPane{Pane: ps.load(key)}
-		open.Mask(ps.secrets.values())
+		open = &openPane{Pane: ps.restore(key)}
 		ps.open[key] = open
 	}
-	count := func(by int) {
-		if open.users += by; attach {
-			open.attached += by
-		}
-	}
-	count(1)
-	return open.Pane, func() {
+	open.users++
+	return open, func() {
 		ps.mu.Lock()
 		defer ps.mu.Unlock()
-		if count(-1); open.users == 0 {
+		if open.users--; open.users == 0 {
 			delete(ps.open, key)
 		}
 	}
 }
 
-// use is hold for a run. The pane takes the board's size unless someone is
-// attached, and is saved on release.
-func (ps *panes) use(card int, name api.PaneName) (pane *agent.Pane, release func()) {
-	key := paneKey{card, name}
-	pane, letGo := ps.hold(card, name, false)
+// record is hold for a run, whose text is kept. The pane starts empty, except
+// that an agent goes on below its set-up. It takes the board's size unless
+// someone is attached.
+func (ps *panes) record(card int, name api.PaneName, stage string) (pane *agent.Pane, release func()) {
+	open, letGo := ps.hold(card, name)
 	ps.mu.Lock()
-	size, attached := ps.size, ps.open[key].attached > 0
-	ps.mu.Unlock()
-	if !attached {
-		pane.Resize(size.Cols, size.Rows)
+	defer ps.mu.Unlock()
+	last := slices.Max(append(ps.folder(card).Numbers(), 0))
+	if before, _ := ps.folder(card).Header(last); before.Stage != setUpStage || stage == setUpStage || name != before.Pane {
+		open.Clear()
 	}
-	return pane, func() {
+	open.Resize(ps.size.Cols, ps.size.Rows)
+	for _, run := range ps.running(card) {
+		last = max(last, run.Number)
+	}
+	run := api.Run{Number: last + 1, Stage: stage, Pane: name, Started: time.Now(), Running: true}
+	recording := startRecording(run, open.Pane, ps.folder(card))
+	open.recording = recording
+	return open.Pane, func() {
 		defer letGo()
-		if err := ps.save(key, pane); err != nil {
-			slog.Error("cannot save a screen", "error", err)
+		recording.end()
+		ps.mu.Lock()
+		defer ps.mu.Unlock()
+		if open.recording == recording {
+			open.recording = nil
 		}
 	}
 }
 
-func (ps *panes) path(key paneKey) string {
-	return filepath.Join(ps.cardDir(key.card), string(key.name)+".screen")
+// use is record for the run of each pane that is not a stage.
+func (ps *panes) use(card int, name api.PaneName) (pane *agent.Pane, release func()) {
+	if name == api.ChecksPane {
+		return ps.record(card, name, "merge")
+	}
+	return ps.record(card, name, setUpStage)
 }
 
-func (ps *panes) load(key paneKey) *agent.Pane {
-	if saved, err := os.ReadFile(ps.path(key)); err == nil {
-		if pane, err := agent.LoadPane(bytes.NewReader(saved)); err == nil {
-			return pane
+func (ps *panes) folder(card int) transcripts.Folder {
+	return transcripts.Folder(filepath.Join(ps.cardDir(card), "runs"))
+}
+
+// running returns the runs that have a card's panes now. The lock must be held.
+func (ps *panes) running(card int) (runs []api.Run) {
+	for _, name := range []api.PaneName{api.ThreadPane, api.ChecksPane} {
+		if open := ps.open[paneKey{card, name}]; open != nil && open.recording != nil {
+			runs = append(runs, open.recording.run)
 		}
 	}
-	return agent.NewPane(ps.size.Cols, ps.size.Rows)
+	return runs
 }
 
-func (ps *panes) save(key paneKey, pane *agent.Pane) error {
-	var screen bytes.Buffer
-	if err := pane.Save(&screen); err != nil {
-		return err
+// runs lists a card's runs, oldest first, without any whose file is damaged.
+func (ps *panes) runs(card int) []api.Run {
+	ps.mu.Lock()
+	runs := append([]api.Run{}, ps.running(card)...)
+	ps.mu.Unlock()
+	folder := ps.folder(card)
+	for _, number := range folder.Numbers() {
+		if header, err := folder.Header(number); err == nil {
+			runs = append(runs, header.Run)
+		}
 	}
-	if err := os.MkdirAll(ps.cardDir(key.card), 0o700); err != nil {
-		return err
+	slices.SortStableFunc(runs, func(a, b api.Run) int { return cmp.Compare(a.Number, b.Number) })
+	return slices.CompactFunc(runs, func(a, b api.Run) bool { return a.Number == b.Number })
+}
+
+// transcript returns a run's text as it is now.
+func (ps *panes) transcript(card int, run api.Run) (string, error) {
+	var pane *agent.Pane
+	ps.mu.Lock()
+	if open := ps.open[paneKey{card, run.Pane}]; open != nil && open.recording != nil && open.recording.run.Number == run.Number {
+		pane = open.Pane
 	}
-	return renameio.WriteFile(ps.path(key), screen.Bytes(), 0o600, renameio.WithTempDir(ps.cardDir(key.card)))
+	ps.mu.Unlock()
+	if pane == nil {
+		header, text, err := ps.folder(card).Read(run.Number, transcripts.MaxRunBytes)
+		if err != nil {
+			return "", fmt.Errorf("cannot read run %d of #%d: %w", run.Number, card, err)
+		}
+		pane = ps.replay(header.Cols, header.Rows, text)
+	}
+	return pane.Transcript(), nil
+}
+
+// restore returns a pane that shows the end of its last run.
+func (ps *panes) restore(key paneKey) *agent.Pane {
+	folder := ps.folder(key.card)
+	for _, number := range slices.Backward(folder.Numbers()) {
+		if header, err := folder.Header(number); err != nil || header.Pane != key.name {
+			continue
+		}
+		if header, text, err := folder.Read(number, restoredBytes); err == nil {
+			return ps.replay(header.Cols, header.Rows, text)
+		}
+	}
+	return ps.replay(ps.size.Cols, ps.size.Rows, "")
+}
+
+// replay prints text on a new pane. Whatever a file held, only styled text comes
+// out of that, with the secrets given since hidden too.
+func (ps *panes) replay(cols, rows int, text string) *agent.Pane {
+	pane := agent.NewPane(cols, rows)
+	pane.Mask(ps.secrets.values())
+	_, _ = io.WriteString(pane, text)
+	return pane
 }
