@@ -47,6 +47,9 @@ type attachment struct {
 	card   *api.Card
 	mirror *pane.Mirror
 	full   bool
+	// onBoard says that a click on the bar of a scrolled pane can open the
+	// scrollback, and clicked that one did.
+	onBoard, clicked bool
 }
 
 // area returns where the pane is on a terminal of a size.
@@ -68,6 +71,10 @@ func (a *attachment) open(ctx context.Context, c *api.Client, terminal api.Size)
 func (a *attachment) update(msg tea.Msg, terminal api.Size, detachKeys []string) (detach bool) {
 	top, size := a.area(terminal)
 	a.mirror.Resize(size)
+	if click, ok := msg.(tea.MouseClickMsg); ok && click.Y == terminal.Rows-1 && a.onBoard && a.mirror.Frame.Scrolled > 0 {
+		a.clicked = true
+		return true
+	}
 	return a.mirror.Forward(msg, detachKeys, top)
 }
 
@@ -80,7 +87,7 @@ func (a *attachment) draw(screen *paint.Screen, terminal api.Size, detachKeys []
 		rows = append([]string{""}, look.Hang(" ", look.Bad.Wrap(trouble, terminal.Cols-2))...)
 	}
 	screen.Lines = append(look.Fill(screen.Lines, top), look.Fill(rows, height)...)
-	screen.Lines = append(screen.Lines, a.mirror.Bar(a.card.Title, detachKeys, terminal.Cols))
+	screen.Lines = append(screen.Lines, a.mirror.Bar(a.card.Title, a.onBoard, detachKeys, terminal.Cols))
 	screen.Cursor = cursor
 }
 

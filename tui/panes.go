@@ -1,7 +1,9 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"slipway/board"
 	"slipway/internal/api"
@@ -10,12 +12,35 @@ import (
 )
 
 func paneKeys() []binding {
-	return []binding{
+	return slices.Concat([]binding{
 		{keys: named("a"), modes: onCard, label: "a", topic: topicAgents, help: "attach in the panel", hint: "attach",
 			needsCard: true, whyNot: whyNotAttach, run: func(m *model, c *api.Card, _ int) { m.attach(c, false) }},
 		{keys: named("A"), modes: onCard, label: "A", topic: topicAgents, help: "attach full screen",
 			needsCard: true, whyNot: whyNotAttach, run: func(m *model, c *api.Card, _ int) { m.attach(c, true) }},
+		{keys: named("b"), modes: onCard, label: "b", topic: topicAgents, help: "scroll back, search, copy", hint: "scrollback",
+			suits:     func(m *model, _ *api.Card) bool { return m.opened && m.panel.Mirror() != nil },
+			needsCard: true, whyNot: whyNotScrollback, run: func(m *model, c *api.Card, _ int) { m.scrollPanel(c) }},
+		{keys: named("s"), modes: onCard, label: "s", topic: topicAgents, help: "shell in the worktree",
+			needsCard: true, whyNot: whyNotShell, run: func(m *model, c *api.Card, _ int) { m.openShell(c) }},
+		{keys: named("w"), modes: onCard, label: "w", topic: topicBoard, help: "wall of running agents",
+			run: func(m *model, c *api.Card, _ int) { m.openWall(cmp.Or(c, &api.Card{}).ID) }},
+	}, wallKeys(), scrollbackKeys())
+}
+
+func whyNotScrollback(_ *model, c *api.Card) string {
+	if !cards.Begun(c) && c.Doing == "" {
+		return fmt.Sprintf("#%d has not started, so there is nothing to read.", c.ID)
 	}
+	return ""
+}
+
+// scrollPanel opens the scrollback at what the panel shows.
+func (m *model) scrollPanel(c *api.Card) {
+	name, scrolled := api.ThreadPane, 0
+	if shown := m.panel.Mirror(); shown != nil && shown.Request.Card == c.ID {
+		name, scrolled = shown.Request.Pane, shown.Frame.Scrolled
+	}
+	m.openScrollback(c, name, scrolled, nil)
 }
 
 func whyNotAttach(_ *model, c *api.Card) string {
@@ -29,15 +54,26 @@ func whyNotAttach(_ *model, c *api.Card) string {
 }
 
 func (m *model) attach(c *api.Card, full bool) {
-	m.attached = &attachment{card: c, full: full}
+	m.attached = &attachment{card: c, full: full, onBoard: true}
 	m.do(m.attached.open(m.ctx, m.client, m.size))
 	m.attached.mirror.Inherit(m.panel.Mirror())
 	m.panel.Rest()
+	if w, ok := m.screen.(*wallScreen); ok {
+		w.Rest()
+		m.columns.Select(c.ID)
+	}
 }
 
 func (m *model) detach() {
-	m.detached, m.attached = m.attached.mirror, nil
+	a := m.attached
+	m.detached, m.attached = a.mirror, nil
 	m.detached.Close()
+	if from := m.screen; a.clicked {
+		m.openScrollback(a.card, api.ThreadPane, a.mirror.Frame.Scrolled, func() {
+			m.screen = from
+			m.attach(a.card, a.full)
+		})
+	}
 	// The rest of a message that was being typed must not become an answer.
 	m.popups.lastKey = m.now()
 	if grants := m.cards.Project.Untrusted; api.CodeOf(m.detached.Err) == api.CodeUntrusted && len(grants) > 0 {

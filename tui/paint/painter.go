@@ -16,6 +16,8 @@ type Screen struct {
 	Title  string
 	// Bells counts the times that the bell should have rung.
 	Bells int
+	// Clipboard is text for the terminal's clipboard. Each new pointer is sent once.
+	Clipboard *string
 	// WakeAt, if set, is when the program next needs a Wake.
 	WakeAt time.Time
 }
@@ -37,8 +39,9 @@ func (s *Screen) Wake(t time.Time) {
 
 // painter knows what the terminal shows.
 type painter struct {
-	shown Screen
-	out   bytes.Buffer
+	shown  Screen
+	copied *string
+	out    bytes.Buffer
 }
 
 // forget makes the next changes a whole screen.
@@ -60,6 +63,10 @@ func (p *painter) changes(s Screen) []byte {
 	}
 	if s.Bells != p.shown.Bells {
 		p.out.WriteByte(ansi.BEL)
+	}
+	if s.Clipboard != nil && s.Clipboard != p.copied {
+		p.copied = s.Clipboard
+		p.out.WriteString(ansi.SetSystemClipboard(*s.Clipboard))
 	}
 	if p.out.Len() == opening && s.Cursor == p.shown.Cursor {
 		return nil

@@ -67,19 +67,27 @@ func (m *Mirror) Resize(size api.Size) {
 }
 
 // Bar is the line under an attached pane. It always has the detach keys.
-func (m *Mirror) Bar(title string, detachKeys []string, width int) string {
+// clickable says that a click on it opens the scrollback of a scrolled pane.
+func (m *Mirror) Bar(title string, clickable bool, detachKeys []string, width int) string {
+	badge := (look.Reverse + look.Active + look.Bold).On(fmt.Sprintf(" #%d attached ", m.Request.Card)) + " "
+	keys := "  " + look.Bold.On(strings.Join(detachKeys, " or ")) + look.Faint.On(" detach") + " "
 	about := title
 	switch {
 	case m.Err != nil:
 		about = look.Bad.On("not connected")
 	case m.Frame.Scrolled > 0:
-		about = look.Attention.On("↑ "+look.Count(m.Frame.Scrolled, "line")+" back") + look.Faint.On("; type to return")
+		about = look.Attention.On("↑ " + look.Count(m.Frame.Scrolled, "line") + " back")
+		advice := "; type to return"
+		if clickable {
+			advice = look.FirstFit(width-look.Width(badge+about+keys), advice+", or click here to search and copy", "; click here to search", "; click to search")
+		}
+		about += look.Faint.On(advice)
 	case m.Started && !m.Frame.Live:
 		about = look.Attention.On("no agent is running just now")
+	case m.Frame.Cramped:
+		about = look.Attention.On(fmt.Sprintf("%dx%d to fit another board", m.Frame.Cols, m.Frame.Rows)) + "  " + title
 	}
-	badge := (look.Reverse + look.Active + look.Bold).On(fmt.Sprintf(" #%d attached ", m.Request.Card))
-	keys := look.Bold.On(strings.Join(detachKeys, " or ")) + look.Faint.On(" detach")
-	return look.Spread(badge+" "+about, "  "+keys+" ", width)
+	return look.Spread(badge+about, keys, width)
 }
 
 // Trouble says why the stream ended, or is empty.

@@ -18,8 +18,9 @@ import (
 // Mirror is a copy of a pane, kept up by a stream.
 type Mirror struct {
 	Request api.PaneRequest
-	// Frame is the last one.
-	Frame api.Frame
+	// Frame is the last of Frames.
+	Frame  api.Frame
+	Frames int
 	// Started says that a frame has come. Err is why the stream ended, if it has.
 	Started bool
 	Err     error
@@ -77,7 +78,7 @@ func (msg Msg) Apply() tea.Cmd {
 		if !m.Started || len(m.rows) != msg.frame.Rows {
 			m.rows = make([]string, msg.frame.Rows)
 		}
-		m.Frame, m.Started = msg.frame, true
+		m.Frame, m.Frames, m.Started = msg.frame, m.Frames+1, true
 		for _, row := range msg.frame.Changed {
 			m.rows[row.Y] = row.Text
 		}
@@ -141,6 +142,22 @@ func (m *Mirror) Crop(width, height int) []string {
 		kept = append(kept, m.rows[y])
 	}
 	kept = kept[:min(len(kept), height)]
+	slices.Reverse(kept)
+	return m.cut(kept, width)
+}
+
+// Gist is Crop for a small tile. If the pane does not fit, it also drops the
+// rows that are only blanks and rules, which would crowd out the agent's words.
+func (m *Mirror) Gist(width, height int) []string {
+	if len(m.rows) <= height {
+		return m.cut(m.rows, width)
+	}
+	var kept []string
+	for y := len(m.rows) - 1; y >= 0 && len(kept) < height; y-- {
+		if strings.ContainsFunc(ansi.Strip(m.rows[y]), func(r rune) bool { return r != ' ' && (r < '─' || r > '╿') }) {
+			kept = append(kept, m.rows[y])
+		}
+	}
 	slices.Reverse(kept)
 	return m.cut(kept, width)
 }

@@ -1,0 +1,132 @@
+package tui
+
+import (
+	"fmt"
+	"math"
+
+	tea "charm.land/bubbletea/v2"
+
+	"slipway/internal/api"
+	"slipway/tui/look"
+	"slipway/tui/paint"
+	"slipway/tui/wall"
+)
+
+const topicWall = "The wall"
+
+// wallScreen puts the wall between a header and the footer.
+type wallScreen struct {
+	*wall.Model
+	board *model
+}
+
+func (m *model) openWall(card int) {
+	w := &wallScreen{wall.New(m.ctx, m.client, m.cards, card), m}
+	w.fit()
+	m.openScreen(w)
+}
+
+func (m *model) wall() *wallScreen { return m.screen.(*wallScreen) }
+
+func wallKeys() []binding {
+	on := func(do func(w *wallScreen, key int)) func(*model, *api.Card, int) {
+		return func(m *model, _ *api.Card, key int) { do(m.wall(), key) }
+	}
+	// onTile makes a row act on the wall's selection instead of the columns'.
+	onTile := func(b binding) binding {
+		whyNot, run := b.whyNot, b.run
+		b.modes, b.topic = walled, topicAgents
+		b.whyNot = func(m *model, _ *api.Card) string {
+			if c := m.wall().Selected(); c != nil {
+				return whyNot(m, c)
+			}
+			return "No agent is running."
+		}
+		b.run = func(m *model, _ *api.Card, key int) { run(m, m.wall().Selected(), key) }
+		return b
+	}
+	return []binding{
+		onTile(binding{keys: named("a enter"), label: "a", help: "attach, and come back", hint: "attach",
+			whyNot: whyNotAttach, run: func(m *model, c *api.Card, _ int) { m.attach(c, false) }}),
+		onTile(binding{keys: named("A"), label: "A", help: "attach full screen",
+			whyNot: whyNotAttach, run: func(m *model, c *api.Card, _ int) { m.attach(c, true) }}),
+		onTile(binding{keys: named("b"), label: "b", help: "scroll back, search, copy", hint: "scrollback", whyNot: whyNotScrollback,
+			run: func(m *model, c *api.Card, _ int) {
+				m.openScrollback(c, wall.PaneOf(c), 0, func() { m.openWall(c.ID) })
+			}}),
+		onTile(binding{keys: named("s"), label: "s", help: "shell in the worktree",
+			whyNot: whyNotShell, run: func(m *model, c *api.Card, _ int) { m.openShell(c) }}),
+		{keys: named("left right h l"), modes: walled, label: "←→ h l", topic: topicWall, help: "select",
+			run: on(func(w *wallScreen, key int) { w.Move(step(key)) })},
+		{keys: named("up down k j"), modes: walled, label: "↑↓ j k", topic: topicWall, help: "select above, below",
+			run: on(func(w *wallScreen, key int) { w.Down(step(key)) })},
+		{keys: named("g G home end"), modes: walled, label: "g G", topic: topicWall, help: "first, last",
+			run: on(func(w *wallScreen, key int) { w.Move(step(key) * math.MaxInt16) })},
+		{keys: named("[ ] pgup pgdown"), modes: walled, label: "[ ]", topic: topicWall, help: "previous, next page", hint: "pages",
+			suits: func(m *model, _ *api.Card) bool { return m.wall().Paged() },
+			run:   on(func(w *wallScreen, key int) { w.Turn(step(key)) })},
+		{keys: named("tab"), modes: walled, label: "tab", topic: topicWall, help: "next that needs you", hint: "next for you",
+			whyNot: whyNotNext, run: func(m *model, _ *api.Card, _ int) {
+				if next := m.cards.NextForPerson(nil); !m.wall().NextForPerson() && next != nil {
+					m.closeScreen()
+					m.columns.Select(next.ID)
+				}
+			}},
+		{keys: named("esc w q ctrl+c"), modes: walled, label: "esc", topic: topicWall, help: "back to the board", hint: "board",
+			run: on(func(w *wallScreen, _ int) { w.leave() })},
+	}
+}
+
+// leave goes back to the board, with the wall's card selected.
+func (w *wallScreen) leave() {
+	if c := w.Selected(); c != nil {
+		w.board.columns.Select(c.ID)
+	}
+	w.board.closeScreen()
+}
+
+func (w *wallScreen) fit()                   { w.Fit(w.board.size.Cols, max(w.board.size.Rows-2, 1)) }
+func (w *wallScreen) mode() mode             { return walled }
+func (w *wallScreen) update(tea.Msg) tea.Cmd { return nil }
+func (w *wallScreen) close()                 { w.Rest() }
+
+func (w *wallScreen) fetch() tea.Cmd {
+	w.fit()
+	return w.Fetch()
+}
+
+func (w *wallScreen) input(msg tea.Msg) bool {
+	switch msg := msg.(type) {
+	case tea.MouseClickMsg:
+		if msg.Button == tea.MouseLeft && w.Click(msg.X, msg.Y-1) && whyNotAttach(w.board, w.Selected()) == "" {
+			w.board.attach(w.Selected(), false)
+		}
+	case tea.MouseWheelMsg:
+		w.Down(wheelStep(msg))
+	default:
+		return false
+	}
+	return true
+}
+
+// wheelStep is -1 for a notch up, 1 for one down, and 0 for one sideways.
+func wheelStep(msg tea.MouseWheelMsg) int {
+	return map[tea.MouseButton]int{tea.MouseWheelUp: -1, tea.MouseWheelDown: 1}[msg.Button]
+}
+
+func (w *wallScreen) draw(to *paint.Screen, size api.Size) {
+	m := w.board
+	margin, width := m.margin()
+	right := look.Active.On(w.Summary())
+	if n := m.cards.Project.NeedYou; n > 0 {
+		verb := "need"
+		if n == 1 {
+			verb = "needs"
+		}
+		right += "   " + (look.Attention + look.Bold).On(fmt.Sprintf("%d %s you", n, verb))
+	}
+	lines, changeAt := w.View(m.now())
+	header := margin + look.Spread(look.Bold.On(m.cards.Project.Name)+look.Faint.On(" › ")+"wall", right, width)
+	to.Lines = look.Fill(append([]string{header}, lines...), size.Rows)
+	to.Wake(changeAt)
+}
