@@ -51,6 +51,8 @@ type Card struct {
 	Review       Review `json:"review,omitzero"`
 	Limit        Limit  `json:"limit,omitzero"`
 
+	Critique Critique `json:"critique,omitzero"`
+
 	// Runs are what should be happening now. They are stored with the card, so
 	// they are also the effects that a crash leaves pending.
 	Runs []Run `json:"runs,omitempty"`
@@ -119,6 +121,8 @@ type Feedback struct {
 	// got as far as reading it.
 	Run   int  `json:"run,omitempty"`
 	Heard bool `json:"heard,omitempty"`
+	// Round is that of the comments that go with it.
+	Round int `json:"round,omitempty"`
 }
 
 // FeedbackKind says where feedback came from.
@@ -195,6 +199,7 @@ func (c *Card) clone() *Card {
 	copied.After = slices.Clone(c.After)
 	copied.Runs = slices.Clone(c.Runs)
 	copied.Feedback = slices.Clone(c.Feedback)
+	copied.Critique.Comments = slices.Clone(c.Critique.Comments)
 	copied.Conversations = maps.Clone(c.Conversations)
 	copied.Progress.Rounds = maps.Clone(c.Progress.Rounds)
 	copied.Progress.Results = slices.Clone(c.Progress.Results)

@@ -239,7 +239,7 @@ func TestNothingStopsACardAsTheBaseMoves(t *testing.T) {
 	id := b.ready()
 	b.do(Merge{Card: id})
 	b.do(Landing{b.ref(id, "land"), Range{"b0", "b1"}})
-	for _, event := range []Event{Move{Card: id, Column: Ideas}, Delete{id}, Revise{id, "Wait."}} {
+	for _, event := range []Event{Move{Card: id, Column: Ideas}, Delete{id}, Revise{Card: id, Text: "Wait."}} {
 		_ = b.refuses(event)
 	}
 	b.do(Recovered{})

@@ -44,6 +44,10 @@ func (e Merge) apply(d *decision) error {
 		text = "to merge, skipping the checks"
 	}
 	d.log(c, EntryApproved, "", text)
+	// The merge ends the review, and the user's words must outlast it.
+	for _, comment := range c.Critique.In(CommentDraft, CommentUnsent) {
+		d.log(c, EntryNoted, "", "not sent: "+comment.Where()+": "+comment.Text)
+	}
 	return nil
 }
 
@@ -86,7 +90,7 @@ func (e Landing) apply(d *decision) error {
 func (d *decision) landingEnded(c *Card, e Ended) {
 	if e.Failure == "" {
 		c.Landed, c.Approval, c.Feedback, c.Failure = c.Approval.Moving, Approval{}, nil, ""
-		c.Workspace.Spent = true
+		c.Workspace.Spent, c.Critique = true, Critique{}
 		c.Workspace.Merges++
 		d.log(c, EntryMerged, c.Stage, fmt.Sprintf("into %s as %.10s", c.Workspace.Base, c.Landed.To))
 		d.advance(c)

@@ -141,7 +141,7 @@ func randomEvent(t *rapid.T, b *table) Event {
 	return rapid.SampledFrom([]Event{
 		Merge{Card: c.ID}, Approve{Card: c.ID}, Move{Card: c.ID, Column: Queue}, Restore{c.ID}, Tick{},
 		Move{Card: c.ID, Column: rapid.SampledFrom(Columns()).Draw(t, "column"), Place: Place{Above: 1}},
-		Revise{c.ID, "Again."}, Answer{Card: c.ID, Text: "Yes."}, Edit{Card: c.ID, Body: new("More.")},
+		Revise{Card: c.ID, Text: "Again."}, Answer{Card: c.ID, Text: "Yes."}, Edit{Card: c.ID, Body: new("More.")},
 		OpenChat{Card: c.ID}, Recovered{}, Delete{c.ID},
 	}).Draw(t, "command")
 }

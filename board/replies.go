@@ -25,10 +25,13 @@ func (d *decision) tellFailure(c *Card) {
 
 // Revise requests changes, to the work or to the plan or spec that waits. The
 // same conversation goes on, ahead of the queue. An agent that is at work hears
-// of it when its stage ends.
+// of it when its stage ends. Unsent comments go with it, and then Text may be empty.
 type Revise struct {
 	Card int
 	Text string
+	// Commit holds the files as they are, and Anchors says where the comments are in it.
+	Commit  string
+	Anchors map[int]Anchor
 }
 
 func (e Revise) apply(d *decision) error {
@@ -39,8 +42,12 @@ func (e Revise) apply(d *decision) error {
 	if c.currentStage() == "" && !c.Workspace.Used {
 		return fmt.Errorf("#%d has not started, so there is nothing to change yet: edit the card instead", c.ID)
 	}
-	if err := checkText("request for changes", e.Text); err != nil {
-		return err
+	w := d.workflow(c)
+	ofWork := c.Column != Brainstorm && w.Stage(w.builder(cmp.Or(c.Approval.Stage, c.Stage))).Writes
+	if e.Text = strings.TrimSpace(e.Text); e.Text != "" || !ofWork || len(c.Critique.In(CommentUnsent)) == 0 {
+		if err := checkText("request for changes", e.Text); err != nil {
+			return err
+		}
 	}
 	if agent := c.runOf(JobAgent); agent == nil || agent.Turn == Idle {
 		d.interrupt(c, func(r Run) bool { return r.Job != JobChat && !r.Job.IsChore() })
@@ -53,8 +60,15 @@ func (e Revise) apply(d *decision) error {
 		d.reopen(c)
 		d.tellFailure(c)
 	}
-	d.tell(c, request)
-	d.replied(c, e.Text)
+	if ofWork {
+		if comments := c.Critique.sendComments(e); comments != "" {
+			d.replied(c, comments)
+		}
+		request.Round = c.Critique.Round
+	}
+	if d.tell(c, request); e.Text != "" {
+		d.replied(c, e.Text)
+	}
 	d.resume(c)
 	return nil
 }

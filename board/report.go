@@ -38,6 +38,8 @@ type Report struct {
 	// Findings is all that is wrong now.
 	Findings []Finding `json:"findings,omitempty"`
 	Items    []Item    `json:"items,omitempty"`
+	// Answers are to the user's comments, in a stage that writes.
+	Answers []CommentAnswer `json:"answers,omitempty"`
 }
 
 // Item is one entry of a report's list: a phase of a plan, or a child card.
@@ -84,6 +86,8 @@ func (r *Report) check(stage Stage) error {
 	switch {
 	case r.Failed && stage.OnFail == "":
 		return errors.New("this stage cannot report a failure: if you cannot go on, ask the user")
+	case len(r.Answers) > 0 && !stage.Writes:
+		return fmt.Errorf("the report of the stage %s takes no answers", stage.Name)
 	case stage.Report == ItemsShape && len(r.Items) == 0:
 		return errors.New("this stage's report needs items")
 	}
@@ -114,6 +118,9 @@ func (d *decision) keep(c *Card, stage Stage, report Report) {
 		d.write(c, ReviewSummary, report.Summary)
 	case stage.Writes:
 		d.write(c, Summary, report.Summary)
+	}
+	if stage.Writes {
+		d.takeAnswers(c, report.Answers)
 	}
 }
 

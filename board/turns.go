@@ -216,11 +216,11 @@ type Reported struct {
 }
 
 // Check returns why the stage would refuse it.
-func (e Reported) Check(stage Stage) error {
+func (e Reported) Check(c *Card, stage Stage) error {
 	if e.Question != nil {
 		return e.Question.check()
 	}
-	return e.Report.check(stage)
+	return errors.Join(e.Report.check(stage), c.Critique.checkAnswers(e.Report.Answers))
 }
 
 func (e Reported) apply(d *decision) error {
@@ -231,7 +231,7 @@ func (e Reported) apply(d *decision) error {
 	if !run.Job.IsAgent() {
 		return errors.New("only the card's agent can report on its stage")
 	}
-	if err := e.Check(d.policy.StageOf(c, *run)); err != nil {
+	if err := e.Check(c, d.policy.StageOf(c, *run)); err != nil {
 		return err
 	}
 	if run.Job == JobChat && !d.takeUpStage(c, run) {

@@ -24,6 +24,7 @@ const (
 	lessonsBudget      = 4 * kib
 	skillsBudget       = 16 * kib
 	feedbackBudget     = 10 * kib
+	commentsBudget     = 16 * kib
 	findingsBudget     = 4 * kib
 	checkOutputBudget  = 4 * kib
 	siblingsBudget     = 2 * kib

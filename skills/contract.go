@@ -65,5 +65,8 @@ func (b Brief) fields() string {
 			"Give `id` only to repeat an earlier finding that is still open. The list is complete: an earlier finding that you leave out counts as fixed. " +
 			"Only `correctness` findings go back to the builder."
 	}
+	if len(b.Comments) > 0 {
+		return summaryFields + "\n" + answersField
+	}
 	return summaryFields
 }

@@ -26,6 +26,8 @@ type Brief struct {
 	Branch, Base string
 	Checks       []string
 	Feedback     []board.Feedback
+	// Comments are those that wait for this stage's answers.
+	Comments []board.Comment
 
 	Spec, Plan   string
 	PlanApproved bool
@@ -139,7 +141,13 @@ func (b Brief) Rebrief() string {
 			instructions = "Before you go on, read this stage's instructions again in " + stored
 		}
 	}
-	return join(lead, b.fit("card", b.Body, body), b.stage(), instructions,
+	var comments string
+	if text := b.comments(); text != "" {
+		if stored := b.store("review", text); stored != "" && len(stored) < path {
+			comments = "The user's comments, which you must answer, are in " + stored
+		}
+	}
+	return join(lead, b.fit("card", b.Body, body), b.stage(), instructions, comments,
 		b.spec(spec), b.plan(plan), b.lessons(lessons), b.secrets(), b.contract())
 }
 
@@ -175,7 +183,7 @@ func (b Brief) news(feedback []board.Feedback) string {
 			sections = append(sections, "The review found faults. Confirm each in the code, then mend it and cover it with a test. "+
 				"If one is mistaken, change nothing for it and say why in your summary.", b.quote(name, f.Text, share))
 		case board.ChangesRequested:
-			sections = append(sections, "The user asks for changes:", b.fit(name, f.Text, share))
+			sections = append(sections, section("", "The user asks for changes:", b.fit(name, f.Text, share)))
 		case board.Answered:
 			sections = append(sections, "The user answers your question.", b.fit(name, f.Text, share))
 		case board.CardReopened:
@@ -187,5 +195,5 @@ func (b Brief) news(feedback []board.Feedback) string {
 			sections = append(sections, b.fit(name, f.Text, share))
 		}
 	}
-	return b.fit("feedback", join(sections...), feedbackBudget)
+	return join(b.fit("feedback", join(sections...), feedbackBudget), b.comments())
 }

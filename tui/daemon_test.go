@@ -29,6 +29,8 @@ type fakeDaemon struct {
 	rows    []string
 	mouse   bool
 	kept    kept
+	// critique is every card's.
+	critique board.Critique
 	// log has the commands, and reads the calls that change nothing.
 	log, reads []string
 	inputs     []api.Input
@@ -155,7 +157,7 @@ func (d *fakeDaemon) routes() *api.Server {
 		d.pass(ctx, "show")
 		return detail, nil
 	})
-	api.Diff.Handle(s, func(ctx context.Context, _ *api.Call, in api.CardRef, peer api.Peer[[]byte, api.None]) error {
+	api.Diff.Handle(s, func(ctx context.Context, _ *api.Call, in api.DiffRequest, peer api.Peer[[]byte, api.None]) error {
 		var patch []byte
 		d.with(func() { d.reads, patch = append(d.reads, words("diff", in)), []byte(d.patch) })
 		for piece := range slices.Chunk(patch, 32<<10) {
@@ -190,6 +192,7 @@ func (d *fakeDaemon) routes() *api.Server {
 		return api.None{}
 	})
 	d.pageRoutes(s)
+	d.reviewRoutes(s)
 	return s
 }
 

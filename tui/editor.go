@@ -60,17 +60,31 @@ func (m *model) editDocument(d document, text string) {
 		if r.err = err; err != nil {
 			return r
 		}
-		// As in git, the shell reads the command, which may have arguments. The path stays out of it.
-		program := cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), "vi")
-		return paint.HandOver{Command: exec.Command("/bin/sh", "-c", program+` "$1"`, "sh", r.path), Done: func(err error) tea.Msg {
-			if err != nil {
-				r.err = fmt.Errorf("the editor `%s` failed (%w); $VISUAL or $EDITOR names it", program, err)
-			}
-			r.err = errors.Join(r.err, r.collect(before))
+		return visitEditor(editorProgram(), []string{r.path}, func(err error) tea.Msg {
+			r.err = errors.Join(err, r.collect(before))
 			return r
-		}}
+		})
 	})
 }
+
+func editorProgram() string {
+	return cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), "vi")
+}
+
+// visitEditor has the shell read the command, as git does, since it may have
+// arguments of its own. Ours stay out of it.
+func visitEditor(program string, args []string, done func(error) tea.Msg) paint.HandOver {
+	command := exec.Command("/bin/sh", append([]string{"-c", program + ` "$@"`, "sh"}, args...)...)
+	return paint.HandOver{Command: command, Done: func(err error) tea.Msg {
+		if err != nil {
+			err = fmt.Errorf("the editor `%s` failed (%w); $VISUAL or $EDITOR names it", program, err)
+		}
+		return done(err)
+	}}
+}
+
+// leaveEditor keeps the editor's last keys from answering a dialog.
+func (m *model) leaveEditor() { m.editor.open, m.popups.lastKey = false, m.now() }
 
 // prepare writes the file unless one was kept, and dates it so that any save shows.
 func (r *revision) prepare() (dated time.Time, err error) {
@@ -99,8 +113,7 @@ func (r *revision) collect(before time.Time) error {
 
 // revised sends what the user wrote. Its file goes only once the daemon has the text.
 func (m *model) revised(r revision) {
-	// The editor's last keys must not answer a dialog.
-	m.editor.open, m.popups.lastKey = false, m.now()
+	m.leaveEditor()
 	wasKept := m.editor.kept[r.document] == r.path
 	delete(m.editor.kept, r.document)
 	discard := func() { m.do(func() tea.Msg { _ = os.Remove(r.path); return nil }) }

@@ -7,8 +7,11 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
+
+	"slipway/board"
 )
 
 // Player chooses the steps of one conversation.
@@ -43,7 +46,7 @@ func (p *Player) Begin(message string) {
 // message has been answered.
 func (p *Player) Interject(message string) {
 	p.noteHeadings(message)
-	fill := strings.NewReplacer("{card}", p.card, "{title}", p.title, "{message}", message, "{reply}", usersWords(message))
+	fill := strings.NewReplacer("{card}", p.card, "{title}", p.title, "{message}", message, "{reply}", usersWords(message), "{comments}", usersComments(message))
 	answer := slices.Clone(p.answer(message))
 	for i := range answer {
 		// Commands are left out, so that a message never reaches a shell.
@@ -56,6 +59,11 @@ func (p *Player) Interject(message string) {
 			if text, ok := value.(string); ok {
 				s.Report[name] = fill.Replace(text)
 			}
+		}
+		if answers := answersTo(message, fill.Replace(s.Answer)); len(answers) > 0 {
+			report := map[string]any{"answers": answers}
+			maps.Copy(report, s.Report)
+			s.Report = report
 		}
 	}
 	p.steps = append(answer, p.steps...)
@@ -97,6 +105,31 @@ func usersWords(message string) string {
 		}
 	}
 	return strings.TrimSpace(message)
+}
+
+// usersComments returns the comments on lines that a message holds, with their headings.
+func usersComments(message string) string {
+	const heading = "### Comment "
+	_, comments, found := strings.Cut(message, "\n"+heading)
+	if !found {
+		return ""
+	}
+	for _, next := range []string{"\n\n## ", "\n\nWhen you are done, report"} {
+		comments, _, _ = strings.Cut(comments, next)
+	}
+	return heading + comments
+}
+
+// answersTo gives one text to every comment whose id a message lists.
+func answersTo(message, text string) (answers []board.CommentAnswer) {
+	_, rest, _ := strings.Cut(message, " Their ids are ")
+	ids, _, _ := strings.Cut(rest, ".")
+	for word := range strings.SplitSeq(ids, ", ") {
+		if id, err := strconv.Atoi(word); err == nil && text != "" {
+			answers = append(answers, board.CommentAnswer{ID: id, Text: text})
+		}
+	}
+	return answers
 }
 
 func (p *Player) noteHeadings(message string) {

@@ -54,6 +54,8 @@ type Step struct {
 	// passed on unread, since each stage has its own.
 	Finish string         `toml:"finish,omitempty"`
 	Report map[string]any `toml:"report,omitempty"`
+	// Answer is what the report says to each of the user's comments in the message.
+	Answer string `toml:"answer,omitempty"`
 	// Ask stops the card with a question, which may be for the variable Secret.
 	Ask    string `toml:"ask,omitempty"`
 	Secret string `toml:"secret,omitempty"`
@@ -151,6 +153,8 @@ func (s Step) validate() error {
 		return errors.New("text only goes with write")
 	case len(s.Report) > 0 && s.Finish == "":
 		return errors.New("report only goes with finish")
+	case s.Answer != "" && s.Finish == "":
+		return errors.New("answer only goes with finish")
 	case s.Secret != "" && s.Ask == "":
 		return errors.New("secret only goes with ask")
 	case len(s.Options) > 0 && s.Ask == "" && s.Question == "":

@@ -15,7 +15,7 @@ var (
 	Show   = Method[CardRef, Detail]{"show"}
 	Status = Method[None, StatusReply]{"status"}
 	// Diff sends the card's patch in pieces, with the files' bytes as they are.
-	Diff = Stream[CardRef, []byte, None]{"diff"}
+	Diff = Stream[DiffRequest, []byte, None]{"diff"}
 	// Prompts returns what the card's agents were last sent, oldest first.
 	Prompts = Method[CardRef, []Prompt]{"prompts"}
 	Wait    = Method[WaitRequest, Card]{"wait"}
@@ -31,8 +31,8 @@ var (
 	Approve = Method[ApproveRequest, Card]{"approve"}
 	// Decide answers the card's Request.
 	Decide = Method[DecideRequest, Card]{"decide"}
-	// Revise requests changes, also to a plan or spec. Answer answers the card's
-	// question, also with a secret.
+	// Revise requests changes, also to a plan or spec, and sends the unsent comments.
+	// Answer answers the card's question, also with a secret.
 	Revise = Method[TextRequest, Card]{"revise"}
 	Answer = Method[TextRequest, Card]{"answer"}
 	// Merge returns when the card has landed or been refused. The landing goes

@@ -54,6 +54,13 @@ type Card struct {
 	HasPlan       bool  `json:"has_plan,omitempty"`
 	// OpenFindings counts what the review found and is not fixed.
 	OpenFindings int `json:"open_findings,omitempty"`
+	// Unsent counts the user's comments that no agent has been told of, drafts too,
+	// and Answered and Unanswered those that one has reported on.
+	Unsent     int `json:"unsent_comments,omitempty"`
+	Answered   int `json:"answered_comments,omitempty"`
+	Unanswered int `json:"unanswered_comments,omitempty"`
+	// Reviewed says that there is a diff since the last request for changes.
+	Reviewed bool `json:"reviewed,omitempty"`
 
 	// Checks is empty if they have not run on the present work.
 	Checks  board.Verdict `json:"checks,omitempty"`
@@ -68,6 +75,8 @@ type Card struct {
 	Trashed    bool `json:"trashed,omitempty"`
 	// Revision grows whenever the card, its Detail or its diff may have changed.
 	Revision int64 `json:"revision,omitempty"`
+	// Annotations is the part of Revision that is due to comments and marks.
+	Annotations int64 `json:"annotations,omitempty"`
 }
 
 // NeedsPerson reports whether nothing more happens until someone acts.

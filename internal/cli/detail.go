@@ -69,6 +69,7 @@ func writeDetail(w io.Writer, d api.Detail) {
 	if d.Checks != "" {
 		section("New files that the agent left uncommitted, and Slipway committed", d.Results.NewFiles...)
 	}
+	section("Your comments", commentLines(d.Card)...)
 	section("Not committed: made by set-up or checks, or holding a secret", d.LeftOut...)
 	var timeline []string
 	for _, e := range d.Timeline {
@@ -76,6 +77,13 @@ func writeDetail(w io.Writer, d api.Detail) {
 		timeline = append(timeline, strings.TrimSpace(fmt.Sprintf("%s  %-16s %s", e.Time.Local().Format("Jan _2 15:04:05"), e.Heading(), line)))
 	}
 	section("Timeline", timeline...)
+}
+
+func commentLines(c api.Card) []string {
+	if c.Answered+c.Unanswered+c.Unsent == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("%d answered, %d unanswered, %d not sent: `slipway comment list %d` prints them", c.Answered, c.Unanswered, c.Unsent, c.ID)}
 }
 
 func checkLines(d api.Detail) []string {

@@ -4,8 +4,10 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -27,6 +29,10 @@ func (a *app) mergeCommand() *cobra.Command {
 			landed := []api.Card{}
 			var refusals []error
 			for _, id := range ids {
+				if err := a.confirmUnsent(ctx, id); err != nil {
+					refusals = append(refusals, err)
+					continue
+				}
 				card, err := call(ctx, a, api.Merge, api.MergeRequest{Card: id, SkipChecks: skipChecks})
 				switch {
 				case err == nil:
@@ -47,6 +53,16 @@ func (a *app) mergeCommand() *cobra.Command {
 	return cmd
 }
 
+// confirmUnsent stops a merge that would leave the user's comments unheard.
+func (a *app) confirmUnsent(ctx context.Context, id int) error {
+	// The merge itself says what is wrong with a card that cannot be read.
+	q, _ := call(ctx, a, api.Comments, api.DiffRequest{Card: id})
+	if !slices.ContainsFunc(q.Comments, board.Comment.Editable) || a.confirm(fmt.Sprintf("#%d has comments that you have not sent. Merge it all the same?", id)) {
+		return nil
+	}
+	return fmt.Errorf("#%d has comments that you have not sent: `slipway comment send %d` sends them, and --yes merges without them", id, id)
+}
+
 func (a *app) doneCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "done ID", Short: "Close a card without merging, and keep its branch"}
 	return a.cardCommand(cmd, func(ctx context.Context, id int, _ []string) error {
@@ -60,30 +76,37 @@ func (a *app) doneCommand() *cobra.Command {
 
 func (a *app) diffCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "diff ID", Short: "Print a card's changes as a patch"}
+	var sinceReview bool
+	cmd.Flags().BoolVar(&sinceReview, "since-review", false, "only what has changed since your last request for changes")
 	return a.cardCommand(cmd, func(ctx context.Context, card int, _ []string) error {
-		c, err := a.client()
-		if err != nil {
-			return err
-		}
-		conn, err := api.Diff.Open(ctx, c, api.CardRef{Card: card})
-		if err != nil {
-			return err
-		}
-		defer conn.Close()
-		patch := api.Reader(conn)
-		switch {
-		case a.json:
-			text, err := io.ReadAll(patch)
-			if err != nil {
-				return err
+		return a.readDiff(ctx, api.DiffRequest{Card: card, SinceReview: sinceReview}, func(patch io.Reader) error {
+			switch {
+			case a.json:
+				text, err := io.ReadAll(patch)
+				if err != nil {
+					return err
+				}
+				return emit(a, patchJSON{card, string(text)}, nil)
+			case isTerminal(os.Stdout):
+				return showPatch(patch)
 			}
-			return emit(a, patchJSON{card, string(text)}, nil)
-		case isTerminal(os.Stdout):
-			return showPatch(patch)
-		}
-		_, err = io.Copy(os.Stdout, patch)
-		return err
+			_, err := io.Copy(os.Stdout, patch)
+			return err
+		})
 	})
+}
+
+func (a *app) readDiff(ctx context.Context, request api.DiffRequest, read func(io.Reader) error) error {
+	c, err := a.client()
+	if err != nil {
+		return err
+	}
+	conn, err := api.Diff.Open(ctx, c, request)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	return read(api.Reader(conn))
 }
 
 type patchJSON struct {

@@ -82,6 +82,9 @@ func stageBrief(r *run, stage board.Stage) (skills.Brief, error) {
 		PlanApproved: c.PlanApproved, Lessons: p.now().Lessons.Active(),
 		Feedback: slices.DeleteFunc(slices.Clone(c.Feedback), func(f board.Feedback) bool { return f.For != r.order.Stage }),
 	}
+	if stage.Writes && r.order.Job == board.JobAgent {
+		b.Comments = c.Critique.In(board.CommentSent)
+	}
 	// If some must be cut, the newest matter most.
 	slices.Reverse(b.Lessons)
 	held := p.secrets.of(c.ID)

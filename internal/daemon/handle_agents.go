@@ -22,6 +22,9 @@ func finish(ctx context.Context, req request, report board.Report) (api.None, er
 	for i, f := range report.Findings {
 		report.Findings[i].File, report.Findings[i].Text = req.line(f.File), req.text(f.Text)
 	}
+	for i, a := range report.Answers {
+		report.Answers[i].Text = req.text(a.Text)
+	}
 	return api.None{}, req.run.report(ctx, board.Reported{Report: &report})
 }
 
@@ -45,7 +48,7 @@ func (r *run) report(ctx context.Context, event board.Reported) error {
 	}
 	event.RunRef, event.Final = r.RunRef, !driver.Turns()
 	// The card may go to the user at once, who must not see the writes.
-	if event.Final && event.Check(r.settings.policy.StageOf(r.card, r.order)) == nil {
+	if event.Final && event.Check(r.current(), r.settings.policy.StageOf(r.card, r.order)) == nil {
 		if err := r.undoSoFar(); err != nil {
 			return err
 		}

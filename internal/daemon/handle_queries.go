@@ -3,6 +3,7 @@ package daemon
 import (
 	"bufio"
 	"context"
+	"fmt"
 	"slices"
 
 	"slipway/board"
@@ -41,7 +42,7 @@ func prompts(_ context.Context, req request, in api.CardRef) ([]api.Prompt, erro
 	return req.savedPrompts(in.Card), err
 }
 
-func diff(ctx context.Context, req request, in api.CardRef, peer api.Peer[[]byte, api.None]) error {
+func diff(ctx context.Context, req request, in api.DiffRequest, peer api.Peer[[]byte, api.None]) error {
 	c, err := req.now().Card(in.Card)
 	if err != nil {
 		return err
@@ -50,11 +51,19 @@ func diff(ctx context.Context, req request, in api.CardRef, peer api.Peer[[]byte
 	if source == nil && c.Trashed {
 		return board.InTrashError{Card: c.ID}
 	}
+	if in.SinceReview && c.Critique.Commit == "" {
+		return fmt.Errorf("#%d has had no request for changes to its present work, so there is only the whole diff", c.ID)
+	}
 	if source == nil {
 		return nil
 	}
 	pieces := bufio.NewWriterSize(pieceWriter(peer), 32<<10)
-	if err := source.Diff(ctx, pieces); err != nil {
+	if in.SinceReview {
+		err = req.tree(ctx, c).DiffSince(ctx, c.Critique.Commit, pieces)
+	} else {
+		err = source.Diff(ctx, pieces)
+	}
+	if err != nil {
 		return missing(err, c)
 	}
 	return pieces.Flush()

@@ -16,7 +16,7 @@ func revise(ctx context.Context, req request, in api.TextRequest) (api.Card, err
 	if err := req.noticeRemoval(ctx, in.Card); err != nil {
 		return api.Card{}, err
 	}
-	return req.command(ctx, in.Card, board.Revise{Card: in.Card, Text: req.text(in.Text)})
+	return req.command(ctx, in.Card, req.withReview(ctx, board.Revise{Card: in.Card, Text: req.text(in.Text)}))
 }
 
 func approve(ctx context.Context, req request, in api.ApproveRequest) (api.Card, error) {

@@ -42,6 +42,7 @@ func newServer(ps *projects, info api.Daemon, stop func()) *api.Server {
 	api.SetConfig.Handle(rt.server, ps.setConfig)
 
 	routePanes(rt)
+	routeReview(rt)
 
 	method(rt, api.Shape, runsOnly, shape)
 	method(rt, api.Finish, runsOnly, finish)

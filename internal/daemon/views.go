@@ -26,6 +26,9 @@ func (p *project) view(s *snapshot, c *board.Card) api.Card {
 		Merged: c.Landed.To, Attachable: c.CanChat(), Trashed: c.Trashed,
 		Revision: c.Revision<<20 + l.changes%(1<<20),
 	}
+	q := c.Critique
+	v.Unsent, v.Answered, v.Unanswered = len(q.In(board.CommentDraft, board.CommentUnsent)), len(q.In(board.CommentAnswered)), len(q.In(board.CommentUnanswered))
+	v.Reviewed, v.Annotations = q.Commit != "", q.Edits<<20
 	v.Tier, v.Effort = c.Model(board.Stage{})
 	if isOpen(c) {
 		v.ConflictsBase = l.conflictsBase

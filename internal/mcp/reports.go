@@ -12,7 +12,13 @@ import (
 // Each stage's finish_stage takes just the fields of its own report.
 
 type summaryInput struct {
-	Summary string `json:"summary" jsonschema:"A few plain sentences: what the whole branch changes, how you tested it, and anything left undone."`
+	Summary string        `json:"summary" jsonschema:"A few plain sentences: what the whole branch changes, how you tested it, and anything left undone."`
+	Answers []answerInput `json:"answers,omitempty" jsonschema:"Only if the user commented on lines: one answer for each comment."`
+}
+
+type answerInput struct {
+	ID   int    `json:"id" jsonschema:"The comment's id."`
+	Text string `json:"text" jsonschema:"What you changed, or why you did not."`
 }
 
 type triageInput struct {
@@ -64,7 +70,13 @@ func addFinish(server *sdk.Server, c *api.Client, shape board.Shape) {
 			return report
 		})
 	default:
-		finishTool(server, c, func(in summaryInput) board.Report { return board.Report{Summary: in.Summary} })
+		finishTool(server, c, func(in summaryInput) board.Report {
+			report := board.Report{Summary: in.Summary}
+			for _, a := range in.Answers {
+				report.Answers = append(report.Answers, board.CommentAnswer(a))
+			}
+			return report
+		})
 	}
 }
 

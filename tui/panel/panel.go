@@ -11,6 +11,7 @@ import (
 	"slipway/board"
 	"slipway/internal/api"
 	"slipway/tui/cards"
+	"slipway/tui/diff"
 	"slipway/tui/pane"
 )
 
@@ -46,7 +47,9 @@ type Model struct {
 	// mirrored is the card's revision when the mirror was opened.
 	mirrored int64
 	details  details
-	diff     diffLoader
+	diff     diff.Sheet
+	// size is that of the diff when it was last drawn.
+	size api.Size
 
 	// scroll belongs to one tab of one card.
 	scroll   scroll
@@ -134,8 +137,11 @@ func (m *Model) Fetch() tea.Cmd {
 		m.unwatch()
 	}
 	if tab == Diff {
-		fetch = m.diff.load(m.ctx, m.client, c)
-	} else if m.diff.drop(); m.mirror == nil {
+		fetch = m.diff.Fetch(m.ctx, m.client, c, false)
+		m.diff.Layout(m.size.Cols)
+		top := max(min(m.scroll.top, len(m.diff.Rows)-m.size.Rows), 0)
+		fetch = tea.Batch(fetch, m.diff.Colour(top, top+m.size.Rows))
+	} else if m.diff.Drop(); m.mirror == nil {
 		fetch = m.details.load(m.ctx, m.client, c)
 	}
 	return tea.Batch(watch, fetch)
@@ -144,7 +150,7 @@ func (m *Model) Fetch() tea.Cmd {
 // Rest ends the panel's streams until the next Fetch.
 func (m *Model) Rest() {
 	m.unwatch()
-	m.diff.drop()
+	m.diff.Drop()
 }
 
 // Forget drops all that was fetched, for a new daemon.
@@ -174,13 +180,19 @@ func (m *Model) unwatch() {
 
 // Update takes the replies to the panel's own commands.
 func (m *Model) Update(msg tea.Msg) tea.Cmd {
-	switch msg := msg.(type) {
-	case *fetched:
-		m.details.take(msg)
-	case diffPiece:
-		return m.diff.take(msg)
+	if f, ok := msg.(*fetched); ok {
+		m.details.take(f)
 	}
-	return nil
+	return m.diff.Update(msg)
+}
+
+// Split reports whether the user reads diffs side by side.
+func (m *Model) Split() bool { return m.diff.Split }
+
+// SetSplit chooses how diffs are laid out from now on.
+func (m *Model) SetSplit(split bool) {
+	m.diff.Split = split
+	m.diff.Touch()
 }
 
 // Scroll moves down by a number of lines, or up if it is negative.

@@ -24,6 +24,7 @@ func (s *sheet) review(c *api.Card, d *api.Detail) {
 	if d.Summary != "" {
 		s.section("Summary", look.Plain.Wrap(d.Summary, s.prose()))
 	}
+	s.section("Comments", s.comments(c))
 	// That unfinished work is unchecked is no warning.
 	unfinished := c.Column == board.Brainstorm || c.Waiting == board.ReasonPlan || cards.Asks(c)
 	if !unfinished || c.Checks != "" || len(d.Results.Checks) > 0 {
@@ -36,6 +37,24 @@ func (s *sheet) review(c *api.Card, d *api.Detail) {
 	s.section("New files", s.paths("The agent left these uncommitted, and Slipway committed them:", d.Results.NewFiles))
 	s.section("Left out", s.paths("Set-up or the checks made these, so they are not committed:", d.LeftOut))
 	s.section("Tier", s.triage(c, d))
+}
+
+func (s *sheet) comments(c *api.Card) []string {
+	var counts []string
+	style := look.Plain
+	if c.Answered > 0 {
+		counts = append(counts, fmt.Sprintf("%d answered", c.Answered))
+	}
+	if c.Unanswered > 0 {
+		counts, style = append(counts, fmt.Sprintf("%d unanswered", c.Unanswered)), look.Attention
+	}
+	if c.Unsent > 0 {
+		counts, style = append(counts, fmt.Sprintf("%d not sent", c.Unsent)), look.Attention
+	}
+	if len(counts) == 0 {
+		return nil
+	}
+	return style.Wrap(strings.Join(counts, ", ")+". Press d to read them.", s.prose())
 }
 
 func (s *sheet) note(c *api.Card, d *api.Detail) {

@@ -5,6 +5,7 @@ import (
 
 	"slipway/internal/api"
 	"slipway/tui/cards"
+	"slipway/tui/diff"
 	"slipway/tui/look"
 )
 
@@ -88,18 +89,19 @@ func (m *Model) body(width, height int) (lines []string, place string) {
 	case m.mirror != nil:
 		return m.paneBody(width, height)
 	case m.Tab() == Diff:
-		doc := m.diff.shown
-		if note := m.diff.note(m.card); note != "" {
+		m.size, m.diff.Left = api.Size{Cols: inner + 1, Rows: height}, m.scroll.left
+		m.diff.Layout(m.size.Cols)
+		if note := m.diff.Note(m.card); note != "" {
 			return remark(note, width), ""
 		}
 		wanted := m.scroll.top
-		from, to, place := m.window(len(doc), height)
-		if m.diff.loading() {
+		from, to, place := m.window(len(m.diff.Rows), height)
+		if m.diff.Loading() {
 			// The place that was asked for may yet arrive.
 			m.scroll.top = wanted
 		}
-		for _, line := range doc[from:to] {
-			lines = append(lines, indent+line.view(inner, m.scroll.left))
+		for row := from; row < to; row++ {
+			lines = append(lines, indent[1:]+m.diff.Draw(row, diff.Focus{}))
 		}
 		return lines, place
 	}

@@ -1,0 +1,262 @@
+package diff
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"slipway/internal/patch"
+	"slipway/tui/look"
+)
+
+// Focus is how a row stands to the cursor.
+type Focus struct {
+	Cursor, Selected bool
+	// Old says which side that is on, when they are split.
+	Old bool
+}
+
+func (f Focus) mark() string {
+	switch {
+	case f.Cursor:
+		return (look.Active + look.Bold).On("▌")
+	case f.Selected:
+		return look.Active.On("▏")
+	}
+	return " "
+}
+
+// Half is the width of the old side, when they are split.
+func (s *Sheet) Half() int { return s.layout.width / 2 }
+
+// CodeWidth is the room for a line's text.
+func (s *Sheet) CodeWidth() int {
+	if s.Split {
+		return s.Half() - s.layout.digits - 5
+	}
+	return s.layout.width - s.layout.digits - 4
+}
+
+// Draw returns a row, no wider than the layout.
+func (s *Sheet) Draw(at int, focus Focus) string {
+	row, width := s.Rows[at], s.layout.width
+	f := s.Files[row.File]
+	switch {
+	case row.Kind == Heading:
+		return focus.mark() + s.heading(f, width-1)
+	case row.Kind == Hunk:
+		return focus.mark() + cells(f.Lines[row.New].Text, 0, width-1, func(int) look.Style { return look.Active + look.Faint })
+	case row.Kind != Code:
+		return focus.mark() + look.Clip(strings.TrimPrefix(s.layout.texts[row.text], " "), width-1)
+	case !s.Split:
+		return look.Clip(s.code(f, max(row.Old, row.New), row.New < 0, focus), width)
+	}
+	left, right := focus, Focus{}
+	if row.Old < 0 || row.New >= 0 && !focus.Old {
+		left, right = right, left
+	}
+	return look.Clip(look.Fit(s.code(f, row.Old, true, left), s.Half()-1)+look.Faint.On("│")+s.code(f, row.New, false, right), width)
+}
+
+// Name returns a path that is safe to print on one line.
+func Name(path string) string {
+	return look.Reveal(strings.NewReplacer("\n", "␊", "\t", "␉").Replace(strings.ToValidUTF8(path, "\ufffd")))
+}
+
+// ClipLeft keeps the end of a path, which says the most.
+func ClipLeft(name string, width int) string {
+	for over := look.Width(name) - width; over > 0 && width > 0; over++ {
+		if clipped := ansi.TruncateLeft(name, over+1, "…"); look.Width(clipped) <= width {
+			return clipped
+		}
+	}
+	return look.Clip(name, width)
+}
+
+// Counts is "+3 −1".
+func Counts(added, removed int) string {
+	var counts []string
+	if added > 0 {
+		counts = append(counts, look.Good.On(fmt.Sprintf("+%d", added)))
+	}
+	if removed > 0 {
+		counts = append(counts, look.Bad.On(fmt.Sprintf("−%d", removed)))
+	}
+	return strings.Join(counts, " ")
+}
+
+func (s *Sheet) heading(f *patch.File, width int) string {
+	name, tail := Name(f.Path), ""
+	if f.From != f.Path {
+		name = Name(f.From) + " → " + name
+	}
+	viewed := ""
+	if s.Viewed(f) {
+		viewed = look.Good.On("✓ viewed")
+	}
+	for _, part := range []string{look.Label.On(strings.Join(facts(f), ", ")), Counts(f.Added, f.Removed), viewed} {
+		if part != "" {
+			tail += "  " + part
+		}
+	}
+	line := look.Bold.On(ClipLeft(name, max(width-look.Width(tail), width/2))) + tail + " "
+	return look.Clip(line+look.Rule(width-look.Width(line)), width)
+}
+
+func (s *Sheet) code(f *patch.File, at int32, old bool, focus Focus) string {
+	if at < 0 {
+		return ""
+	}
+	l := &f.Lines[at]
+	base, sign, gutter := look.Plain, " ", look.Faint
+	switch l.Kind {
+	case patch.Added:
+		base, sign, gutter = look.Good, "+", look.Good
+	case patch.Removed:
+		base, sign, gutter = look.Bad, "-", look.Bad
+	}
+	if focus.Cursor || focus.Selected {
+		gutter = base + look.Reverse
+	}
+	text, room := l.Text, s.CodeWidth()
+	if f.CRLF() {
+		text = strings.TrimSuffix(text, "\r")
+	}
+	var words []span
+	if l.Pair > 0 {
+		words = changedWords(l.Text, f.Lines[l.Pair].Text)
+	}
+	// No more of a huge line is searched than could be in view.
+	syntax, hits := s.colours.of(f, at), s.hits(text[:min(len(text), (s.Left+max(room, 0))*8)])
+	number, _ := l.On(old)
+	lead := focus.mark() + gutter.On(fmt.Sprintf("%*d", s.layout.digits, number)) + " " + (base + look.Bold).On(sign) + " "
+	return lead + cells(text, s.Left, room, func(offset int) look.Style {
+		if _, hit := styleAt(&hits, offset); hit {
+			return look.Attention + look.Reverse + look.Underline
+		}
+		if _, changed := styleAt(&words, offset); changed {
+			return base + look.Reverse
+		}
+		if style, ok := styleAt(&syntax, offset); ok {
+			return base + style
+		}
+		return base
+	})
+}
+
+// span is a run of a line's bytes.
+type span struct {
+	from, to int
+	style    look.Style
+}
+
+// styleAt is for offsets that only grow: it drops the spans that are past.
+func styleAt(spans *[]span, offset int) (look.Style, bool) {
+	for len(*spans) > 0 && (*spans)[0].to <= offset {
+		*spans = (*spans)[1:]
+	}
+	if len(*spans) == 0 || (*spans)[0].from > offset {
+		return look.Plain, false
+	}
+	return (*spans)[0].style, true
+}
+
+// Index returns where a text has what is searched for, or -1. A search in
+// small letters finds capitals too.
+func (s *Sheet) Index(text string) int {
+	if s.Search == "" {
+		return -1
+	}
+	if lower := strings.ToLower(text); len(lower) == len(text) && s.Search == strings.ToLower(s.Search) {
+		text = lower
+	}
+	return strings.Index(text, s.Search)
+}
+
+func (s *Sheet) hits(text string) (hits []span) {
+	const most = 200
+	for from := 0; len(hits) < most; from = hits[len(hits)-1].to {
+		at := s.Index(text[from:])
+		if at < 0 {
+			break
+		}
+		hits = append(hits, span{from: from + at, to: from + at + len(s.Search)})
+	}
+	return hits
+}
+
+// glyph returns the size of the first character of a text that begins at a
+// column, and how it is drawn. What a terminal would obey or hide is spelled out.
+func glyph(text string, column int) (size int, shown string, width int) {
+	const tabStop = 4
+	switch first := text[0]; {
+	case first == '\t':
+		width = tabStop - column%tabStop
+		return 1, "    "[:width], width
+	case first >= ' ' && first < 0x7f && (len(text) == 1 || text[1] < utf8.RuneSelf):
+		return 1, text[:1], 1
+	}
+	if r, n := utf8.DecodeRuneInString(text); r == utf8.RuneError && n == 1 {
+		return 1, fmt.Sprintf("<%02X>", text[0]), 4
+	}
+	// One cluster could be a whole line of combining marks.
+	const longest = 64
+	cluster, _ := ansi.FirstGraphemeCluster(text[:min(len(text), longest)], ansi.GraphemeWidth)
+	for !utf8.ValidString(cluster) {
+		cluster = cluster[:len(cluster)-1]
+	}
+	if shown = look.Reveal(cluster); look.Width(shown) == 0 {
+		r, n := utf8.DecodeRuneInString(cluster)
+		cluster, shown = cluster[:n], fmt.Sprintf("<%U>", r)
+	}
+	return len(cluster), shown, look.Width(shown)
+}
+
+// Columns returns the number of cells that a line's text takes.
+func Columns(text string) (column int) {
+	for text != "" {
+		size, _, width := glyph(text, column)
+		text, column = text[size:], column+width
+	}
+	return column
+}
+
+// cells draws the part of a line from one column on, and marks where it is cut.
+func cells(text string, left, room int, styleOf func(offset int) look.Style) string {
+	var out, run strings.Builder
+	var style look.Style
+	put := func(next look.Style, shown string) {
+		if next != style {
+			out.WriteString(style.On(run.String()))
+			run.Reset()
+		}
+		style = next
+		run.WriteString(shown)
+	}
+	first, end := left, left+room
+	if left > 0 && text != "" && room > 0 {
+		put(look.Faint, "…")
+		first++
+	}
+	for offset, column := 0, 0; offset < len(text) && first < end; {
+		size, shown, width := glyph(text[offset:], column)
+		after := column + width
+		if after > end || after == end && offset+size < len(text) {
+			put(look.Faint, look.Spaces(end-1-max(column, first))+"…")
+			break
+		}
+		switch {
+		case after <= first:
+		case column < first:
+			put(look.Plain, look.Spaces(after-first))
+		case shown != text[offset:offset+size] && text[offset] != '\t':
+			put(styleOf(offset)+look.Attention, shown)
+		default:
+			put(styleOf(offset), shown)
+		}
+		offset, column = offset+size, after
+	}
+	return out.String() + style.On(run.String())
+}
