@@ -46,6 +46,9 @@ func (t *Terminal) restoreCursor() {
 	t.penID = unknownStyle
 }
 
+// margins are the first and last rows of the scroll region.
+type margins struct{ top, bottom int }
+
 // setMargins takes rows counted from 1; a bottom of 0 is the last row.
 func (t *Terminal) setMargins(top, bottom int) {
 	if bottom == 0 || bottom > t.rows {

@@ -112,22 +112,31 @@ func (t *Terminal) setPrivateMode(n int, on bool) {
 		t.moveTo(0, 0)
 	case modeAltScreen, modeAltScreenClear:
 		t.showAltScreen(on)
-	case modeSaveCursor, modeAltScreenCursor:
+	case modeSaveCursor:
 		if on {
 			t.saveCursor()
-		}
-		if n == modeAltScreenCursor {
-			t.showAltScreen(on)
-		}
-		if !on {
-			origin := t.cur.origin
+		} else {
 			t.restoreCursor()
-			if n == modeAltScreenCursor {
-				t.cur.origin = origin
-			}
 		}
+	case modeAltScreenCursor:
+		t.switchWithCursor(on)
 	default:
 		t.setMode(privateMode(n), on)
+	}
+}
+
+// switchWithCursor is mode 1049. Leaving without ever having entered does not
+// move the cursor, or the next text would overwrite the top of the screen.
+func (t *Terminal) switchWithCursor(on bool) {
+	if on {
+		t.saveCursor()
+		t.switched = t.switched || !t.AltScreen()
+	}
+	t.showAltScreen(on)
+	if !on && t.switched {
+		origin := t.cur.origin
+		t.restoreCursor()
+		t.cur.origin = origin
 	}
 }
 
@@ -138,8 +147,10 @@ func (t *Terminal) showAltScreen(on bool) {
 	case on:
 		t.screen = newScreen(t.cols, t.rows)
 		t.screen.saved = t.altSaved.within(t.cols, t.rows)
+		t.margins, t.mainMargins = margins{0, t.rows - 1}, t.margins
+		t.eraseRows(0, t.rows)
 	default:
-		t.screen, t.altSaved = t.main, t.screen.saved
+		t.screen, t.altSaved, t.margins = t.main, t.screen.saved, t.mainMargins
 	}
 	t.penID = unknownStyle
 }

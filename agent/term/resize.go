@@ -21,7 +21,8 @@ func (t *Terminal) Resize(cols, rows int) {
 	}
 	t.main, t.history, t.version = next.main, next.history, next.version
 	t.cols, t.rows = cols, rows
-	t.top, t.bottom = 0, rows-1
+	t.margins = margins{0, rows - 1}
+	t.mainMargins = t.margins
 	t.penID, t.last = unknownStyle, 0
 }
 

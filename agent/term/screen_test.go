@@ -73,6 +73,8 @@ func TestScreen(t *testing.T) {
 		{"back from it", "main\x1b[?1049h\x1b[3Halt\x1b7\x1b[?1049l!", "main!", 5, 0},
 		{"old alternate screen", "main\x1b[?47h\x1b[2Halt\x1b[?47l", "main", 3, 1},
 		{"its saved cursor outlives it", "\x1b[?47h\x1b[2;3H\x1b7\x1b[?47l\x1b[H\x1b[?47h\x1b8x", "|  x", 3, 1},
+		{"its region ends with it", fourRows + "\x1b[?1049h\x1b[1;2r\x1b[?1049l\r\ne", "b|c|d|e", 1, 3},
+		{"leaving it unentered", "ab\x1b[?1049lc", "abc", 3, 0},
 		{"restoring does not wrap", "0123456789\x1b7\x1b8x", "012345678x", 9, 0},
 		{"alignment test", "\x1b[2;3r\x1b#8\x1b[2H\x1b[J", "EEEEEEEEEE", 0, 1},
 		{"full reset", "a\x1b[2;3r\x1b[?6h\x1b(0\x1b[?1049h\x1bcq", "q", 1, 0},

@@ -33,12 +33,14 @@ type Terminal struct {
 
 // program is the state that belongs to the running program, and ends with it.
 type program struct {
-	parser      parser
-	cur         cursor
-	penID       styleID // cur.pen in the shown screen's table, or unknownStyle
-	top, bottom int     // the scroll region's first and last rows
+	parser parser
+	cur    cursor
+	penID  styleID // cur.pen in the shown screen's table, or unknownStyle
+	margins
+	mainMargins margins // while the main screen is hidden
 	tabs        tabStops
 	altSaved    cursor // the alternate screen's saved cursor, while that is hidden
+	switched    bool   // mode 1049 has saved the main screen's cursor
 	modes       mode
 	cursorStyle int
 	otherKeys   int  // xterm's modifyOtherKeys level
@@ -67,7 +69,7 @@ func New(cols, rows int) *Terminal {
 }
 
 func newProgram(rows int) program {
-	return program{bottom: rows - 1, tabs: defaultTabs(), modes: defaultModes}
+	return program{margins: margins{0, rows - 1}, tabs: defaultTabs(), modes: defaultModes}
 }
 
 func clampSize(cols, rows int) (int, int) {
@@ -166,9 +168,9 @@ func (t *Terminal) restart() {
 
 // fullReset is RIS. The program goes on, so what it is owed survives.
 func (t *Terminal) fullReset() {
-	replies, status := t.replies, t.status
+	old := t.program
 	t.restart()
-	t.replies, t.status = replies, status
+	t.replies, t.status, t.switched = old.replies, old.status, old.switched
 	t.eraseRows(0, t.rows)
 }
 

@@ -81,13 +81,13 @@ func TestClaudeCode(t *testing.T) {
 	env := claudecode.Env(t, cmd.Dir, model.Start(t, script).URL)
 	// With the project under HOME, its path shows as ~/shop.
 	must(t, os.CopyFS(home, os.DirFS(env.Get("HOME"))))
-	cmd.Env = append(env, "HOME="+home, "COLORTERM=truecolor")
+	cmd.Env = env.With("HOME="+home, "COLORTERM=truecolor")
 	record(t, "claude", cmd,
 		step{"", "~/shop"},
 		step{"Add a total 合計", "合計"},
-		step{"\x1b[13;2u", ""},
+		step{"\x1b[13;2u", ""}, // Shift+Enter
 		step{"\x1b[200~and a menu\x1b[201~", "and a menu"},
-		step{"\r", "Do you want"},
+		step{"\x1b[57414u", "Do you want"}, // the keypad's Enter
 		step{"\r", "All done."},
 		step{"\x0f", ""},
 		step{"\x0f", ""},

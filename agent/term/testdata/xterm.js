@@ -28,8 +28,9 @@ function screen(term, withScrollback) {
   let pen = "";
   for (let y = withScrollback ? -buffer.baseY : 0; y < term.rows; y++) {
     const line = buffer.getLine(buffer.baseY + y);
-    for (let x = 0; x < term.cols; x += Math.max(cell.getWidth(), 1)) {
-      const next = sgr(line.getCell(x, cell));
+    for (let x = 0; x < term.cols; x++) {
+      if (line.getCell(x, cell).getWidth() === 0 && line.getCell(x - 1)?.getWidth() === 2) continue;
+      const next = sgr(cell);
       text += (next === pen ? "" : next) + (cell.getChars() || " ");
       pen = next;
     }
