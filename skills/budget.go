@@ -24,7 +24,7 @@ const (
 	lessonsBudget      = 4 * kib
 	skillsBudget       = 16 * kib
 	feedbackBudget     = 10 * kib
-	commentsBudget     = 16 * kib
+	commentsBudget     = 32 * kib
 	findingsBudget     = 4 * kib
 	checkOutputBudget  = 4 * kib
 	siblingsBudget     = 2 * kib
@@ -32,6 +32,8 @@ const (
 	// listBudget is for each of the checks, history, hot files, changed files and commits.
 	listBudget    = kib
 	messageBudget = 32 * kib
+	// briefCommentsBudget is for a stage's first prompt, which holds all the rest too.
+	briefCommentsBudget = 7 * kib
 )
 
 // fit returns text within the budget. What is longer loses its end, and says so.

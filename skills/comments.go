@@ -11,7 +11,7 @@ import (
 const answersField = "- `answers`: one for each of the user's comments, with its `id` and a `text` that says what you changed, or why you did not."
 
 // comments names every comment before any can be cut.
-func (b Brief) comments() string {
+func (b Brief) comments(budget int) string {
 	if len(b.Comments) == 0 {
 		return ""
 	}
@@ -27,5 +27,5 @@ func (b Brief) comments() string {
 		ids, entries = append(ids, strconv.Itoa(c.ID)), append(entries, join(heading, render(c.Quote, true), c.Text))
 	}
 	lead := "The user comments on these lines of your diff. Deal with each comment, and answer it in your report. Their ids are " + strings.Join(ids, ", ") + "."
-	return join(lead, b.fit("comments", join(entries...), commentsBudget))
+	return join(lead, b.fit("comments", join(entries...), budget))
 }

@@ -94,7 +94,7 @@ func (b Brief) stagePrompt(lead string, news []board.Feedback) string {
 		b.spec(specBudget), b.plan(planBudget), b.replies(), b.lessons(lessonsBudget),
 		b.project(), b.siblings(), b.secrets(), b.earlierWork(), b.evidence(),
 	)
-	after := join(b.findings(), b.contract(), section("## What to do now", "", b.news(news)))
+	after := join(b.findings(), b.contract(), section("## What to do now", "", join(b.news(news), b.comments(briefCommentsBudget))))
 	const heading = "## The diff against the base"
 	room := maxPrompt - len(before) - len(after) - len(heading)
 	return join(before, section(heading, "", b.quote("diff", b.Diff, room)), after)
@@ -114,7 +114,7 @@ func (b Brief) Continuation() string {
 	if edited != "" || b.Report == "plan" {
 		plan = b.plan(planBudget)
 	}
-	return join(b.news(news), edited, spec, plan, b.lessons(lessonsBudget), b.secrets(), b.reportAgain())
+	return join(b.news(news), b.comments(commentsBudget), edited, spec, plan, b.lessons(lessonsBudget), b.secrets(), b.reportAgain())
 }
 
 // Chat opens a conversation that stands in for one that was lost. With no
@@ -142,7 +142,7 @@ func (b Brief) Rebrief() string {
 		}
 	}
 	var comments string
-	if text := b.comments(); text != "" {
+	if text := b.comments(commentsBudget); text != "" {
 		if stored := b.store("review", text); stored != "" && len(stored) < path {
 			comments = "The user's comments, which you must answer, are in " + stored
 		}
@@ -195,5 +195,5 @@ func (b Brief) news(feedback []board.Feedback) string {
 			sections = append(sections, b.fit(name, f.Text, share))
 		}
 	}
-	return join(b.fit("feedback", join(sections...), feedbackBudget), b.comments())
+	return b.fit("feedback", join(sections...), feedbackBudget)
 }

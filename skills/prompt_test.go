@@ -197,6 +197,13 @@ func TestPromptsStayWithinTheirLimits(t *testing.T) {
 		for j, c := range []struct{ size, items, path int }{{1, 500, 0}, {100, 30, 5000}, {2000, 3, 20}, {100_000, 2, 299}, {11_000, 8, 299}} {
 			b := filled(strings.Repeat(piece, max(c.size/len(piece), 1)), c.items)
 			b.Report, b.PlanApproved = reports[(i+j)%len(reports)], true
+			if b.Report == "summary" {
+				// A builder gets comments, and nothing that is for a review.
+				b.Diff, b.Log, b.CheckOutput, b.Findings = "", "", "", nil
+				for id := range 200 {
+					b.Comments = append(b.Comments, board.Comment{ID: 1000 + id, Quote: piece, Text: strings.Repeat(piece, 100)})
+				}
+			}
 			b.Overflow = func(string, string) string { return strings.Repeat("p", c.path) }
 			for k, prompt := range []string{b.Rebrief(), b.Opening(), b.Handover(), b.Continuation(), b.Chat(b.Body), OverlapNote(b.Siblings)} {
 				limit := 96 << 10

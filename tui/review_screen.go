@@ -92,7 +92,10 @@ func (r *reviewScreen) update(msg tea.Msg) tea.Cmd {
 		case msg.screen != r || msg.edits != r.edits || msg.DiffRequest != r.request():
 		case msg.err == nil:
 			r.Critique = msg.critique
-			r.Touch()
+			if r.Touch(); r.Box != nil && r.Box.For == review.Sending {
+				// It opened before the stored note came, and nothing has been typed.
+				r.Send()
+			}
 		case r.board.outage.cause == nil:
 			r.board.fail(msg.err)
 		}
@@ -116,7 +119,7 @@ func (r *reviewScreen) fetch() tea.Cmd {
 	cmd := tea.Batch(load, r.Colour(r.InView()))
 	wanted := commentsKey{r.request(), r.Card.Revision, r.edits}
 	// Each key in the box is a new revision, and none of them moves a comment.
-	if r.reading || r.read == wanted || len(m.calls) > 0 || r.Box != nil {
+	if r.reading || r.read == wanted || len(m.calls) > 0 || r.Box != nil && r.Box.Typed {
 		return cmd
 	}
 	r.read, r.reading = wanted, true

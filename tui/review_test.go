@@ -54,8 +54,8 @@ func (d *fakeDaemon) reviewRoutes(s *api.Server) {
 	api.MarkViewed.Handle(s, func(_ context.Context, _ *api.Call, in board.MarkViewed) (api.None, error) {
 		return api.None{}, decide(in.Card, in)
 	})
-	api.Generated.Handle(s, func(context.Context, *api.Call, api.GeneratedRequest) (map[string]bool, error) {
-		return map[string]bool{"api/types.ts": true}, nil
+	api.Generated.Handle(s, func(context.Context, *api.Call, api.GeneratedRequest) (api.GeneratedFiles, error) {
+		return api.GeneratedFiles{Declared: map[string]bool{"api/types.ts": true}}, nil
 	})
 }
 
@@ -201,6 +201,17 @@ func TestASplitDiffTakesCommentsOnTheSideOfTheCursor(t *testing.T) {
 	u.comments(
 		`auth/login.go:11 old=true unsent "if u.Address == address {" "Old"`,
 		`auth/login.go:11 old=false unsent "if strings.EqualFold(u.Address, address) {" "New"`)
+}
+
+func TestDraggingSelectsARange(t *testing.T) {
+	u := reviewing5(t, toReview(t), 80, 24)
+	u.deliver(tea.MouseClickMsg{X: 20, Y: 7, Button: tea.MouseLeft})
+	u.deliver(tea.MouseMotionMsg{X: 20, Y: 8, Button: tea.MouseLeft})
+	u.deliver(tea.MouseReleaseMsg{X: 20, Y: 8, Button: tea.MouseLeft})
+	u.types("cBoth" + enter)
+	u.comments(`auth/login.go:11-12 old=false unsent "if strings.EqualFold(u.Address, address) { // 大文字と小文字を区別しない" "Both"`)
+	u.deliver(tea.MouseWheelMsg{X: 20, Y: 8, Button: tea.MouseWheelDown})
+	u.lacks("for _, u")
 }
 
 func TestWhatIsHalfTypedOutlastsTheBoard(t *testing.T) {

@@ -11,8 +11,8 @@ var (
 	DeleteComment = Method[board.DeleteComment, None]{"delete-comment"}
 	SaveNote      = Method[board.SaveNote, None]{"save-note"}
 	MarkViewed    = Method[board.MarkViewed, None]{"mark-viewed"}
-	// Generated returns what .gitattributes says of the paths that it names.
-	Generated = Method[GeneratedRequest, map[string]bool]{"generated"}
+	// Generated says which of a card's files a program wrote, which a patch does not show.
+	Generated = Method[GeneratedRequest, GeneratedFiles]{"generated"}
 )
 
 // DiffRequest names a card's whole diff, or what has changed since its last review.
@@ -30,6 +30,13 @@ type CommentRequest struct {
 type GeneratedRequest struct {
 	Card  int
 	Paths []string
+}
+
+type GeneratedFiles struct {
+	// Declared is what .gitattributes says of the paths that it names.
+	Declared map[string]bool
+	// Stamped has those whose first lines say so.
+	Stamped map[string]bool
 }
 
 // Critique is the user's review of a card. Its paths are not safe to print.

@@ -58,10 +58,12 @@ func diff(ctx context.Context, req request, in api.DiffRequest, peer api.Peer[[]
 		return nil
 	}
 	pieces := bufio.NewWriterSize(pieceWriter(peer), 32<<10)
-	if in.SinceReview {
-		err = req.tree(ctx, c).DiffSince(ctx, c.Critique.Commit, pieces)
-	} else {
+	if !in.SinceReview {
 		err = source.Diff(ctx, pieces)
+	} else if tree, open := req.openWork(ctx, c); open {
+		err = tree.DiffSince(ctx, c.Critique.Commit, pieces)
+	} else {
+		err = fmt.Errorf("cannot read the files of #%d: try the whole diff", c.ID)
 	}
 	if err != nil {
 		return missing(err, c)

@@ -30,18 +30,16 @@ func annotate[E board.Event](_ context.Context, req request, event E) (api.None,
 	return api.None{}, err
 }
 
-// openWork returns the branch of a card whose work has yet to merge.
+// openWork returns the branch of a card whose work has yet to merge. A review
+// stores uncommitted files in git, so those that hold a secret are left out.
 func (p *project) openWork(ctx context.Context, c *board.Card) (worktree.Tree, bool) {
 	tree, ok := p.changesOf(ctx, c).(worktree.Tree)
-	return tree, ok
-}
-
-func generated(ctx context.Context, req request, in api.GeneratedRequest) (map[string]bool, error) {
-	c, err := req.now().Card(in.Card)
-	if err != nil {
-		return nil, err
+	if !ok {
+		return tree, false
 	}
-	return req.tree(ctx, c).Generated(ctx, in.Paths)
+	holding, err := tree.Holding(ctx, p.secrets.everGiven(c.ID))
+	tree.Private = append(tree.Private, holding...)
+	return tree, err == nil
 }
 
 func comments(ctx context.Context, req request, in api.DiffRequest) (api.Critique, error) {

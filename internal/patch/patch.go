@@ -5,6 +5,7 @@ package patch
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -189,6 +190,12 @@ func (p *Patch) content(f *File, sign byte, text string) {
 
 // stampLines is how far into a file a generator's stamp is looked for.
 const stampLines = 10
+
+// Stamped reports whether the start of a file says that a program wrote it.
+func Stamped(start string) bool {
+	lines := strings.SplitN(start, "\n", stampLines+1)
+	return slices.ContainsFunc(lines[:min(len(lines), stampLines)], isStamp)
+}
 
 func isStamp(text string) bool {
 	words := strings.TrimLeft(text, "/#*-;<!% \t")

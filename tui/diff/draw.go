@@ -128,11 +128,15 @@ func (s *Sheet) code(f *patch.File, at int32, old bool, focus Focus) string {
 	if l.Pair > 0 {
 		words = changedWords(l.Text, f.Lines[l.Pair].Text)
 	}
-	// No more of a huge line is searched than could be in view.
-	syntax, hits := s.colours.of(f, at), s.hits(text[:min(len(text), (s.Left+max(room, 0))*8)])
+	var hits []span
+	syntax, searched := s.colours.of(f, at), false
 	number, _ := l.On(old)
 	lead := focus.mark() + gutter.On(fmt.Sprintf("%*d", s.layout.digits, number)) + " " + (base + look.Bold).On(sign) + " "
 	return lead + cells(text, s.Left, room, func(offset int) look.Style {
+		// No more of a huge line is searched than could be in view.
+		if !searched {
+			hits, searched = s.hits(text[:min(len(text), offset+room*8)], max(offset-len(s.Search), 0)), true
+		}
 		if _, hit := styleAt(&hits, offset); hit {
 			return look.Attention + look.Reverse + look.Underline
 		}
@@ -175,16 +179,23 @@ func (s *Sheet) Index(text string) int {
 	return strings.Index(text, s.Search)
 }
 
-func (s *Sheet) hits(text string) (hits []span) {
-	const most = 200
-	for from := 0; len(hits) < most; from = hits[len(hits)-1].to {
-		at := s.Index(text[from:])
-		if at < 0 {
-			break
-		}
+func (s *Sheet) hits(text string, from int) (hits []span) {
+	for at := s.Index(text[from:]); at >= 0; at = s.Index(text[from:]) {
 		hits = append(hits, span{from: from + at, to: from + at + len(s.Search)})
+		from += at + len(s.Search)
 	}
 	return hits
+}
+
+// simpleRun counts the bytes at the start of a text that each take a cell. It is
+// the quick way along a line of megabytes.
+func simpleRun(text string) int {
+	n := 0
+	for n < len(text) && text[n] >= ' ' && text[n] < 0x7f {
+		n++
+	}
+	// The last may take a combining mark.
+	return max(n-1, 0)
 }
 
 // glyph returns the size of the first character of a text that begins at a
@@ -217,8 +228,9 @@ func glyph(text string, column int) (size int, shown string, width int) {
 // Columns returns the number of cells that a line's text takes.
 func Columns(text string) (column int) {
 	for text != "" {
-		size, _, width := glyph(text, column)
-		text, column = text[size:], column+width
+		simple := simpleRun(text)
+		size, _, width := glyph(text[simple:], column+simple)
+		text, column = text[simple+size:], column+simple+width
 	}
 	return column
 }
@@ -241,6 +253,10 @@ func cells(text string, left, room int, styleOf func(offset int) look.Style) str
 		first++
 	}
 	for offset, column := 0, 0; offset < len(text) && first < end; {
+		if column < first {
+			simple := simpleRun(text[offset:min(len(text), offset+first-column)])
+			offset, column = offset+simple, column+simple
+		}
 		size, shown, width := glyph(text[offset:], column)
 		after := column + width
 		if after > end || after == end && offset+size < len(text) {

@@ -11,12 +11,15 @@ import (
 const hugeFile, hugeLine = 3000, 5000
 
 // Viewed reports whether a file is marked as viewed, and has not changed since.
-func (s *Sheet) Viewed(f *patch.File) bool { return s.Critique.Viewed[f.Path] == f.Version() }
+func (s *Sheet) Viewed(f *patch.File) bool {
+	version := s.Critique.Viewed[f.Path]
+	return version != "" && version == f.Version()
+}
 
 // Folded returns why a file's lines are not shown, or "".
 func (s *Sheet) Folded(f *patch.File) string {
 	opened, chosen := s.Opened[f.Path]
-	generated, declared := s.generated[f.Path]
+	generated, declared := s.generated.Declared[f.Path]
 	switch {
 	case opened || len(f.Lines) == 0:
 		return ""
@@ -26,7 +29,7 @@ func (s *Sheet) Folded(f *patch.File) string {
 		return "generated, by .gitattributes"
 	case !declared && isLockFile(f.Path):
 		return "a lock file"
-	case !declared && f.Stamped:
+	case !declared && (f.Stamped || s.generated.Stamped[f.Path]):
 		return "generated, by its header"
 	case f.Longest > hugeLine:
 		return "very long lines"

@@ -39,7 +39,7 @@ type Sheet struct {
 	// waiting says that a stream, wanted or not, has yet to answer. No other
 	// starts meanwhile, so that a held key starts no crowd of gits.
 	waiting   bool
-	generated map[string]bool
+	generated api.GeneratedFiles
 	colours   colours
 	layout    layout
 }
@@ -68,7 +68,7 @@ type piece struct {
 
 type attributes struct {
 	*stream
-	generated map[string]bool
+	generated api.GeneratedFiles
 }
 
 // Drop ends the stream, and lets go of the diff.
@@ -76,7 +76,7 @@ func (s *Sheet) Drop() {
 	if s.last != nil && !s.waiting {
 		s.last.cancel()
 	}
-	s.last, s.shown, s.generated, s.colours, s.layout, s.Files, s.Rows = nil, nil, nil, colours{}, layout{}, nil, nil
+	s.last, s.shown, s.generated, s.colours, s.layout, s.Files, s.Rows = nil, nil, api.GeneratedFiles{}, colours{}, layout{}, nil, nil
 }
 
 // Refresh has the next Fetch read the diff again.
