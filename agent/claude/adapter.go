@@ -23,6 +23,8 @@ const readOnlyTools = "Read,Grep,Glob,ToolSearch," + questionTool
 const (
 	effortVar  = "CLAUDE_CODE_EFFORT_LEVEL"
 	retriesVar = "CLAUDE_CODE_MAX_RETRIES"
+	// Either of these picks how Claude Code draws.
+	inlineVar, fullScreenVar = "CLAUDE_CODE_DISABLE_ALTERNATE_SCREEN", "CLAUDE_CODE_NO_FLICKER"
 	// retries take about 40 seconds. Claude Code's own ten take three minutes,
 	// in which no hook or record tells of a limit.
 	retries = "6"
@@ -77,6 +79,10 @@ func environment(l agent.Launch) proc.Env {
 	env := l.Env
 	if env.Get(retriesVar) == "" {
 		env = env.With(retriesVar + "=" + retries)
+	}
+	// On the alternate screen the conversation would leave no scrollback to search or keep.
+	if env.Get(inlineVar)+env.Get(fullScreenVar) == "" {
+		env = env.With(inlineVar + "=1")
 	}
 	// The variable outranks the flag.
 	if l.Effort != "" && env.Get(effortVar) != "" {

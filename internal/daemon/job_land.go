@@ -97,9 +97,8 @@ func (pr *proof) land(r *run, tree worktree.Tree) error {
 	if err != nil {
 		return err
 	}
-	pane, release := p.panes.use(r.Card, api.ChecksPane)
+	pane, release := p.panes.record(r.Card, api.ChecksPane, doing(r.order))
 	defer release()
-	pane.Clear()
 	sh := shell{r, pane, port}
 
 	landing := worktree.Landing{

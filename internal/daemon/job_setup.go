@@ -35,7 +35,7 @@ func setUp(r *run) error {
 	if err := include(r, tree); err != nil || len(r.settings.Setup) == 0 || r.card.Column == board.Brainstorm {
 		return err
 	}
-	pane, release := r.project.panes.use(r.Card, api.ThreadPane)
+	pane, release := r.project.panes.record(r.Card, api.ThreadPane, setUpStage)
 	defer release()
 	pane.Handover()
 

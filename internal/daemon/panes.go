@@ -115,14 +115,6 @@ func (ps *panes) record(card int, name api.PaneName, stage string) (pane *agent.
 	}
 }
 
-// use is record for the run of each pane that is not a stage.
-func (ps *panes) use(card int, name api.PaneName) (pane *agent.Pane, release func()) {
-	if name == api.ChecksPane {
-		return ps.record(card, name, "merge")
-	}
-	return ps.record(card, name, setUpStage)
-}
-
 func (ps *panes) folder(card int) transcripts.Folder {
 	return transcripts.Folder(filepath.Join(ps.cardDir(card), "runs"))
 }

@@ -127,3 +127,18 @@ steps = [{ write = "shared.txt", text = "quick" }, { finish = "Done." }]`)
 	})
 	equal(t, "the first agent was told", told, true)
 }
+
+func TestClaudesWholeConversationIsKeptWithItsRun(t *testing.T) {
+	w := withClaude(t)
+	var steps []string
+	for i := range 40 {
+		steps = append(steps, fmt.Sprintf(`{ say = "Thought number %d." }`, i))
+	}
+	w.script("", "[[rule]]\nsteps = ["+strings.Join(steps, ", ")+", { finish = 'Done.' }]")
+	w.Run("create", "Think aloud")
+	w.rests(1, board.ReasonReady)
+	w.Run("daemon", "stop")
+	kept := w.Run("screen", "1", "--all")
+	holds(t, kept, "Thought number 0.")
+	holds(t, kept, "Thought number 39.")
+}
