@@ -2,7 +2,6 @@ package agent
 
 import (
 	"errors"
-	"io"
 	"sync"
 
 	uv "github.com/charmbracelet/ultraviolet"
@@ -77,6 +76,7 @@ func (s *Session) ClearDraft() {
 
 // typeIn sends input whose echo someone is waiting for.
 func (s *Session) typeIn(input []byte) error {
+	unwatched.noteKey()
 	for _, w := range s.pane.watchers {
 		w.hurry()
 	}
@@ -98,7 +98,7 @@ const inputLimit = 1 << 20
 
 // inputQueue writes to a program in order, and never makes its callers wait.
 type inputQueue struct {
-	to io.Writer
+	to *pseudoTerminal
 
 	mu      sync.Mutex
 	pending []byte
@@ -118,6 +118,9 @@ func (q *inputQueue) push(input []byte) bool {
 		return false
 	}
 	if q.unread == 0 {
+		if input = input[q.to.writeWhatFits(input):]; len(input) == 0 {
+			return true
+		}
 		go q.flush()
 	}
 	q.pending = append(q.pending, input...)
@@ -133,7 +136,7 @@ func (q *inputQueue) flush() {
 		q.pending = nil
 		q.mu.Unlock()
 		// This fails only once the program is gone.
-		_, _ = q.to.Write(input)
+		_, _ = q.to.master.Write(input)
 		q.mu.Lock()
 		q.unread -= len(input)
 	}

@@ -10,10 +10,6 @@ import (
 	"slipway/agent/term"
 )
 
-// unwatchedSlot is held while parsing for a pane that nobody watches. However
-// many of those flood, they take one core, and the rest is free for echo.
-var unwatchedSlot sync.Mutex
-
 // Pane is a card's screen. It outlives the processes that run on it, and its
 // methods may be called concurrently.
 type Pane struct {
@@ -49,8 +45,9 @@ func (p *Pane) Write(b []byte) (int, error) {
 // the status records in it.
 func (p *Pane) feed(from *Session, output []byte) []string {
 	if !p.watched.Load() {
-		unwatchedSlot.Lock()
-		defer unwatchedSlot.Unlock()
+		unwatched.rest(len(output))
+		unwatched.parsing.Lock()
+		defer unwatched.parsing.Unlock()
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()

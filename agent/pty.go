@@ -67,6 +67,15 @@ func (t *pseudoTerminal) readBuffered(buf []byte) (n int) {
 	return max(n, 0)
 }
 
+// writeWhatFits writes input without waiting for room, and returns how much.
+func (t *pseudoTerminal) writeWhatFits(input []byte) (n int) {
+	_ = t.control(func(fd int) (err error) {
+		n, err = unix.Write(fd, input)
+		return err
+	})
+	return max(n, 0)
+}
+
 func (t *pseudoTerminal) control(use func(fd int) error) error {
 	raw, err := t.master.SyscallConn()
 	if err != nil {

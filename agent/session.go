@@ -66,7 +66,7 @@ func (p *Pane) Start(argv []string, dir string, env proc.Env, onStatus func(reco
 		pane:   p,
 		pty:    pty,
 		tree:   proc.Tree{Root: root, Mark: env.Get(proc.MarkVar)},
-		input:  inputQueue{to: pty.master},
+		input:  inputQueue{to: pty},
 		frozen: make(chan struct{}),
 		done:   make(chan struct{}),
 	}

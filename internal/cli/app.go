@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"unicode/utf8"
 
@@ -131,3 +132,7 @@ func readText(name string) (string, error) {
 	}
 	return string(text), nil
 }
+
+// keepHeapSmall is for the processes that last. They hold little, and by default
+// Go lets 4 MB of garbage pile up on even that.
+func keepHeapSmall() { debug.SetGCPercent(40) }

@@ -31,6 +31,7 @@ func (a *app) daemonRunCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "run", Short: "Run the daemon in the foreground", Args: cobra.NoArgs,
 		RunE: a.run(func(ctx context.Context, _ []string) error {
+			keepHeapSmall()
 			h, err := home.Find()
 			if err != nil {
 				return err

@@ -23,6 +23,7 @@ func (a *app) screenClient(ctx context.Context, instead string) (*api.Client, er
 		return nil, err
 	}
 	c.Warn = nil
+	keepHeapSmall()
 	if hasScreen() {
 		return c, nil
 	}

@@ -236,8 +236,9 @@ func emptyTrash(ctx context.Context, req request, shown []int) ([]api.Card, erro
 		gone = append(gone, req.view(s, c))
 		if c.Workspace.State != board.Unmade {
 			ctx := context.WithoutCancel(ctx)
-			failures = append(failures, req.git(ctx).Discard(ctx, req.shelf(c.ID)), os.RemoveAll(req.cardDir(c.ID)))
+			failures = append(failures, req.git(ctx).Discard(ctx, req.shelf(c.ID)))
 		}
+		failures = append(failures, os.RemoveAll(req.cardDir(c.ID)))
 	}
 	return gone, errors.Join(failures...)
 }

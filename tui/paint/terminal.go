@@ -92,7 +92,7 @@ func Run(ctx context.Context, program Program) error {
 	t.alarm = time.AfterFunc(time.Hour, func() { loop.Send(Wake{}) })
 	t.alarm.Stop()
 	defer t.alarm.Stop()
-	t.View()
+	t.paint()
 
 	resized := make(chan os.Signal, 1)
 	signal.Notify(resized, syscall.SIGWINCH)
@@ -180,7 +180,9 @@ func (t *terminal) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case Wake:
 		t.alarmAt = time.Time{}
 	}
-	return t, t.guard(t.program.Update(msg))
+	cmd := t.program.Update(msg)
+	t.paint()
+	return t, t.guard(cmd)
 }
 
 func measure() tea.WindowSizeMsg {
@@ -188,8 +190,11 @@ func measure() tea.WindowSizeMsg {
 	return tea.WindowSizeMsg{Width: cols, Height: rows}
 }
 
-// View paints. Bubble Tea calls it after every Update.
-func (t *terminal) View() tea.View {
+// View has nothing to do. Bubble Tea calls it only once it has handed over an
+// Update's command, which an echo should not wait for.
+func (t *terminal) View() tea.View { return tea.View{} }
+
+func (t *terminal) paint() {
 	screen := t.program.View()
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -205,5 +210,4 @@ func (t *terminal) View() tea.View {
 			t.alarm.Reset(time.Until(t.alarmAt))
 		}
 	}
-	return tea.View{}
 }
