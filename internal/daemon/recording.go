@@ -12,9 +12,9 @@ import (
 	"slipway/internal/transcripts"
 )
 
-// saveDelay is how long output waits to be saved, and so the most that a daemon
-// that is killed can lose.
-const saveDelay = 3 * time.Second
+// A run's first output waits a short while to be saved, and later output a long
+// one, since each save writes all of the text. A daemon that is killed loses no more.
+const firstSaveDelay, saveDelay = time.Second / 2, 30 * time.Second
 
 // saving is held for each save. It keeps a folder's saves apart, and one copy
 // of a scrollback in memory however many agents run.
@@ -37,11 +37,13 @@ func startRecording(run api.Run, pane *agent.Pane, folder transcripts.Folder) *r
 	r := &recording{run: run, pane: pane, folder: folder}
 	r.timer = time.AfterFunc(time.Hour, r.checkpoint)
 	r.timer.Stop()
-	r.awaitOutput()
+	r.awaitOutput(firstSaveDelay)
 	return r
 }
 
-func (r *recording) awaitOutput() { r.pane.AfterOutput(func() { r.timer.Reset(saveDelay) }) }
+func (r *recording) awaitOutput(delay time.Duration) {
+	r.pane.AfterOutput(func() { r.timer.Reset(delay) })
+}
 
 func (r *recording) checkpoint() {
 	saving.Lock()
@@ -49,7 +51,7 @@ func (r *recording) checkpoint() {
 	if r.ended {
 		return
 	}
-	r.awaitOutput()
+	r.awaitOutput(saveDelay)
 	text, before := r.pane.Transcript(), r.saved.Sum64()
 	r.saved.Reset()
 	if _, _ = r.saved.WriteString(text); r.saved.Sum64() != before {

@@ -71,6 +71,7 @@ func pickRows() ([]row, error) {
 
 // printTable fails if a row could not be measured. A missed target is no failure.
 func printTable(b *bench, picked []row) {
+	b.must(os.Setenv("CGO_ENABLED", "0"))
 	b.must(rig.Build(b.TempDir()))
 	fmt.Println("| Row | Work | Ours | Baseline | Target | Result |\n|---|---|---|---|---|---|")
 	began := time.Now()

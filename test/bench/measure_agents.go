@@ -27,7 +27,8 @@ func openBusyBoard(b *bench, kind, firstWords string) busyBoard {
 	bb.terminal = bb.project.open()
 	bb.until("the first card selected", selected(bb.cards[0]))
 	bb.await(firstWords)
-	bb.rest(time.Second)
+	// Two seconds after a board opens, the daemon reads the worktrees once.
+	bb.rest(3 * time.Second)
 	return bb
 }
 
