@@ -2,6 +2,7 @@ package agent
 
 import (
 	"bytes"
+	"image/color"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -142,4 +143,14 @@ func (p *Pane) Session() *Session {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.session
+}
+
+// SetColors gives the colours of the user's terminal, and tells a program that asked to hear of changes.
+func (p *Pane) SetColors(foreground, background color.Color) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.term.SetColors(foreground, background)
+	if replies := p.term.TakeReplies(); p.session != nil {
+		_ = p.session.send(replies) // fails only if the program has gone or does not read
+	}
 }

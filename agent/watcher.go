@@ -30,6 +30,8 @@ type Frame struct {
 	Scrolled int
 	// Live says that a program runs on the pane.
 	WantsMouse, Live bool
+	// AltScreen says that a live program is on the alternate screen, which has no scrollback.
+	AltScreen bool `json:",omitempty"`
 	// Cramped says that the pane is smaller than this viewer's claim, to fit another's.
 	Cramped bool `json:",omitempty"`
 }
@@ -168,7 +170,7 @@ func (w *Watcher) render() *Frame {
 	t := w.pane.term
 	f := Frame{Cursor: t.Cursor(), Scrolled: w.scroll.offset(t), Live: w.pane.session != nil, Cramped: w.cramped()}
 	f.Cols, f.Rows = t.Size()
-	f.WantsMouse = f.Live && t.WantsMouse()
+	f.WantsMouse, f.AltScreen = f.Live && t.WantsMouse(), f.Live && t.AltScreen()
 	f.Cursor.Y += f.Scrolled
 	if f.Cursor.Y >= f.Rows {
 		f.Cursor = term.Cursor{}
@@ -199,7 +201,7 @@ func (w *Watcher) render() *Frame {
 		}
 	}
 	if f.Changed == nil && f.Cursor == w.last.Cursor && f.Scrolled == w.last.Scrolled &&
-		f.WantsMouse == w.last.WantsMouse && f.Live == w.last.Live && f.Cramped == w.last.Cramped {
+		f.WantsMouse == w.last.WantsMouse && f.AltScreen == w.last.AltScreen && f.Live == w.last.Live && f.Cramped == w.last.Cramped {
 		return nil
 	}
 	w.last = f

@@ -30,6 +30,7 @@ func Attach(ctx context.Context, c *api.Client, card int) error {
 		return err
 	}
 	a := &attachOnly{project: status.Project, attachment: attachment{card: &detail.Card, full: true}}
+	a.share = func(colors api.Colors) { _, _ = api.SetColors.Call(ctx, following(c, nil), colors) }
 	a.size.Cols, a.size.Rows = paint.Size()
 	connect := a.open(ctx, following(c, nil), a.size)
 	if a.next = connect().(pane.Msg).Apply(); a.mirror.Err != nil {
@@ -98,6 +99,8 @@ type attachOnly struct {
 	size    api.Size
 	next    tea.Cmd
 	left    bool
+	// share tells the daemon the terminal's colours.
+	share func(api.Colors)
 }
 
 func (a *attachOnly) Init() tea.Cmd { return a.next }
@@ -109,6 +112,11 @@ func (a *attachOnly) Update(msg tea.Msg) tea.Cmd {
 			return next
 		}
 		return tea.Quit
+	case paint.Colors:
+		return func() tea.Msg {
+			a.share(api.Colors(msg))
+			return nil
+		}
 	case tea.WindowSizeMsg:
 		a.size = api.Size{Cols: msg.Width, Rows: msg.Height}
 	}

@@ -160,12 +160,12 @@ func (m *model) remove(request api.RemoveRequest) {
 	// Without a branch there is nothing for git to do, and the next key can wait
 	// for the selection to move on.
 	c.long, c.taken = card.Branch != "", func() bool { return m.cards.Get(id) == nil }
-	c.afterwards = func() { m.say(fmt.Sprintf("Deleted #%d. Press u to bring it back.", id)) }
+	c.afterwards = func() { m.say(fmt.Sprintf("Deleted #%d. Press %s to bring it back.", id, m.key("undo"))) }
 	c.refused = func(err error) {
 		m.forgetDeleted(id)
 		m.status = status{}
 		if api.CodeOf(err) == api.CodeUnmerged {
-			m.interject(dialog.ConfirmDelete(card, err))
+			m.interject(dialog.ConfirmDelete(card, err, m.key("undo")))
 		} else {
 			m.fail(err)
 		}

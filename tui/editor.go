@@ -119,7 +119,7 @@ func (m *model) revised(r revision) {
 	discard := func() { m.do(func() tea.Msg { _ = os.Remove(r.path); return nil }) }
 	keep := func(err error) {
 		m.editor.kept[r.document] = r.path
-		m.fail(fmt.Errorf("%w\nYour text is kept in %s, and e opens it again", err, r.path))
+		m.fail(fmt.Errorf("%w\nYour text is kept in %s, and %s opens it again", err, r.path, m.key("edit")))
 	}
 	switch text := strings.TrimSpace(r.text); {
 	case r.err != nil && (r.written || wasKept && r.path != ""):

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/x/ansi"
 
 	"slipway/board"
 	"slipway/internal/plain"
@@ -56,7 +55,7 @@ func (m *model) filterLabel(width int) (label string, cursor int) {
 		shown += m.cards.Count(column)
 	}
 	count, text := fmt.Sprintf("  %d of %d", shown, m.cards.Total()), m.cards.Filter()
-	text = ansi.TruncateLeft(text, look.Width(text)-max(width-len(count)-4, 1), "")
+	text = look.Tail(text, look.Width(text)-max(width-len(count)-4, 1))
 	label = look.Active.On("/ ") + look.Bold.On(text)
 	return label + look.Faint.On(count), look.Width(label)
 }

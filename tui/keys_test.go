@@ -81,18 +81,6 @@ func TestADisabledKeySaysWhy(t *testing.T) {
 	u.sees("#7 is still being worked on")
 }
 
-func TestNoKeyIsBoundTwice(t *testing.T) {
-	taken := map[string]mode{}
-	for _, b := range keyTable() {
-		for _, key := range b.keys {
-			if taken[key]&b.modes != 0 {
-				t.Errorf("%s is bound twice", key)
-			}
-			taken[key] |= b.modes
-		}
-	}
-}
-
 func TestARefusalLosesNoText(t *testing.T) {
 	u := sit(t, shop(t), 80, 24)
 	u.daemon.refuse("create", errors.New("the disk is full"))

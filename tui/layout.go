@@ -3,7 +3,7 @@ package tui
 import "slipway/internal/api"
 
 // The smallest terminal on which the board is drawn.
-const minCols, minRows = 60, 16
+const minCols, minRows = 40, 16
 
 func tiny(terminal api.Size) bool { return terminal.Cols < minCols || terminal.Rows < minRows }
 

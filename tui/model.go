@@ -14,6 +14,7 @@ import (
 	"slipway/tui/cards"
 	"slipway/tui/columns"
 	"slipway/tui/dialog"
+	"slipway/tui/paint"
 	"slipway/tui/pane"
 	"slipway/tui/panel"
 )
@@ -32,6 +33,8 @@ type model struct {
 	columns *columns.Model
 	panel   *panel.Model
 	dialogs dialog.Stack
+	placed  dialog.Placement
+	drag    drag
 	screen  screen
 	// opened says that the panel is large and has the arrow keys. Closing it
 	// goes back to the tab that was picked before.
@@ -50,6 +53,10 @@ type model struct {
 	outage outage
 	alerts alerts
 	editor editor
+	// colors are the terminal's, once it has said.
+	colors *api.Colors
+	// rechecked is the last disagreement about stale checks that the daemon was told of.
+	rechecked recheck
 	// filtering says that typing goes to the filter.
 	filtering bool
 	// history is what undo can take back, the latest last. Undoing is what it last asked about.
@@ -83,7 +90,7 @@ func newModel(ctx context.Context, c *api.Client, size api.Size) (*model, error)
 	}
 	m.cards = cards.New(first.update)
 	m.columns = columns.New(m.cards)
-	m.panel = panel.New(ctx, m.client)
+	m.panel = panel.New(ctx, m.client, m.keymap)
 	m.panel.Follow(m.columns.Selected())
 	return m, nil
 }
@@ -130,6 +137,9 @@ func (m *model) Update(msg tea.Msg) tea.Cmd {
 		m.answered(msg)
 	case revision:
 		m.revised(msg)
+	case paint.Colors:
+		m.colors = new(api.Colors(msg))
+		m.shareColors()
 	case unnotified:
 		m.alerts.bells++
 	case warning:
@@ -159,6 +169,7 @@ func (m *model) settle() {
 	if m.quitting && len(m.calls) == 0 || m.calls.stuck(m.now()) && (m.quitting || slices.ContainsFunc(m.input, isInterrupt)) {
 		m.do(tea.Quit)
 	}
+	m.scrollUnderDrag()
 	m.popUp()
 	m.followPages()
 	switch {
@@ -169,6 +180,7 @@ func (m *model) settle() {
 		m.opened = m.opened && m.columns.Selected() != nil
 		m.panel.Follow(m.columns.Selected())
 		m.do(m.panel.Fetch())
+		m.recheck()
 	}
 }
 
@@ -192,9 +204,7 @@ func (m *model) handle(msg tea.Msg) {
 	case tea.FocusMsg, tea.BlurMsg:
 		return
 	case tea.MouseMotionMsg, tea.MouseReleaseMsg:
-		if m.screen != nil && len(m.dialogs) == 0 {
-			m.screen.input(msg)
-		}
+		m.pointer(msg.(tea.MouseMsg))
 		return
 	case tea.KeyPressMsg:
 		if after, ok := m.afterEscape(msg); ok {
@@ -203,7 +213,7 @@ func (m *model) handle(msg tea.Msg) {
 		}
 		// What cannot be seen cannot be answered.
 		if tiny(m.size) {
-			m.quitting = isInterrupt(msg) || msg.String() == "q"
+			m.quitting = isInterrupt(msg) || slices.Contains(m.keymap().Keys("quit"), msg.String())
 			return
 		}
 	}
@@ -212,7 +222,12 @@ func (m *model) handle(msg tea.Msg) {
 		return
 	}
 	if top := m.dialogs.Top(); top != nil {
-		m.carryOut(top, top.Update(msg))
+		if click, ok := msg.(tea.MouseClickMsg); ok {
+			msg = m.placed.Translate(top, click)
+		}
+		if msg != nil {
+			m.carryOut(top, top.Update(msg))
+		}
 		return
 	}
 	if m.screen != nil && m.screen.input(msg) || m.filtering && m.typeFilter(msg) {
@@ -249,30 +264,4 @@ func (m *model) afterEscape(key tea.KeyPressMsg) (tea.KeyPressMsg, bool) {
 		}
 	}
 	return key, true
-}
-
-func (m *model) mouse(mouse tea.Mouse) {
-	m.filtering = m.filtering && mouse.Button != tea.MouseLeft
-	l := m.layout()
-	onColumns := mouse.Y >= l.columnsTop && mouse.Y < l.panelTop
-	switch mouse.Button {
-	case tea.MouseWheelUp, tea.MouseWheelDown:
-		step := 1
-		if mouse.Button == tea.MouseWheelUp {
-			step = -1
-		}
-		if onColumns {
-			m.columns.Wheel(mouse.X, step)
-		} else {
-			m.panel.Scroll(step * pane.WheelLines)
-		}
-	case tea.MouseLeft:
-		switch {
-		case m.columns.Carrying():
-		case mouse.Y == l.panelTop:
-			m.panel.Click(mouse.X)
-		case onColumns && m.columns.Click(mouse.X, mouse.Y-l.columnsTop) && m.columns.Selected() == nil:
-			m.capture()
-		}
-	}
 }

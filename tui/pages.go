@@ -7,6 +7,7 @@ import (
 
 	"slipway/board"
 	"slipway/internal/api"
+	"slipway/internal/keymap"
 	"slipway/tui/dialog"
 	"slipway/tui/lessons"
 	"slipway/tui/look"
@@ -35,15 +36,12 @@ type pages struct {
 }
 
 func pageKeys() []binding {
-	opens := func(key, help string, open func(*model)) binding {
-		return binding{keys: named(key), modes: onCard, label: key, topic: topicBoard, help: help,
-			run: func(m *model, _ *api.Card, _ int) { open(m) }}
-	}
 	return []binding{
-		opens(paletteKey, "command palette", (*model).openPalette),
-		opens(",", "settings", (*model).openSettings),
-		opens(lessonsKey, "lessons", (*model).openLessons),
-		opens("T", "trash", (*model).openTrash),
+		{action: "palette", modes: onCard, topic: topicBoard, help: "command palette", run: func(m *model, _ *api.Card) { m.openPalette() }},
+		{action: "settings", modes: onCard, topic: topicBoard, help: "settings", run: func(m *model, _ *api.Card) { m.openSettings() }},
+		{action: "lessons", with: []keymap.Action{"trash"}, modes: onCard, topic: topicBoard, help: "lessons, trash",
+			run: func(m *model, _ *api.Card) { m.openLessons() }},
+		{action: "trash", modes: onCard, help: "trash", run: func(m *model, _ *api.Card) { m.openTrash() }},
 	}
 }
 

@@ -12,8 +12,6 @@ import (
 	"slipway/tui/look"
 )
 
-const lessonsKey = "L"
-
 func (m *model) openLessons() {
 	p := lessons.New()
 	m.openPage(p, func() *call {
@@ -48,7 +46,7 @@ func (m *model) newLessons() string {
 	if n == 0 {
 		return ""
 	}
-	return look.Label.On(look.Count(n, "new lesson")) + " " + look.Bold.On("("+lessonsKey+")") + "   "
+	return look.Label.On(look.Count(n, "new lesson")) + " " + look.Bold.On("("+m.key("lessons")+")") + "   "
 }
 
 // announceLesson shows the next new lesson, once the status line is free and in view.

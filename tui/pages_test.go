@@ -236,16 +236,9 @@ func TestPaletteKeys(t *testing.T) {
 
 func TestThePaletteFollowsTheKeyTable(t *testing.T) {
 	u, ran := atShop(t), false
-	u.keys = append(u.keys, binding{keys: named("Z"), modes: onCard, label: "Z", help: "launch the ship", run: func(*model, *api.Card, int) { ran = true }})
+	u.keys = append(u.keys, binding{modes: onCard, help: "launch the ship", run: func(*model, *api.Card) { ran = true }})
 	if u.types(":launch" + enter); !ran {
 		t.Fatal("a new action is not in the palette")
-	}
-	keyOf := map[string]string{}
-	for _, b := range paletteBindings(u.keys) {
-		if other, ok := keyOf[b.help]; ok && other != b.label {
-			t.Errorf("%s and %s are both called %q: tell them apart in nameOf", other, b.label, b.help)
-		}
-		keyOf[b.help] = b.label
 	}
 }
 

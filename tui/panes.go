@@ -7,23 +7,25 @@ import (
 
 	"slipway/board"
 	"slipway/internal/api"
+	"slipway/internal/keymap"
 	"slipway/tui/cards"
 	"slipway/tui/dialog"
 )
 
 func paneKeys() []binding {
 	return slices.Concat([]binding{
-		{keys: named("a"), modes: onCard, label: "a", topic: topicAgents, help: "attach in the panel", hint: "attach",
-			needsCard: true, whyNot: whyNotAttach, run: func(m *model, c *api.Card, _ int) { m.attach(c, false) }},
-		{keys: named("A"), modes: onCard, label: "A", topic: topicAgents, help: "attach full screen",
-			needsCard: true, whyNot: whyNotAttach, run: func(m *model, c *api.Card, _ int) { m.attach(c, true) }},
-		{keys: named("b"), modes: onCard, label: "b", topic: topicAgents, help: "scroll back, search, copy", hint: "scrollback",
+		{action: "attach", modes: onCard, topic: topicAgents, with: []keymap.Action{"attach_full"}, help: "attach; full screen",
+			needsCard: true, whyNot: whyNotAttach, run: func(m *model, c *api.Card) { m.attach(c, false) }},
+		{action: "attach", modes: onCard, hint: "attach", needsCard: true, whyNot: whyNotAttach},
+		{action: "attach_full", modes: onCard, help: "attach full screen",
+			needsCard: true, whyNot: whyNotAttach, run: func(m *model, c *api.Card) { m.attach(c, true) }},
+		{action: "scrollback", modes: onCard, topic: topicAgents, help: "scroll back, search, copy", hint: "scrollback",
 			suits:     func(m *model, _ *api.Card) bool { return m.opened && m.panel.Mirror() != nil },
-			needsCard: true, whyNot: whyNotScrollback, run: func(m *model, c *api.Card, _ int) { m.scrollPanel(c) }},
-		{keys: named("s"), modes: onCard, label: "s", topic: topicAgents, help: "shell in the worktree",
-			needsCard: true, whyNot: whyNotShell, run: func(m *model, c *api.Card, _ int) { m.openShell(c) }},
-		{keys: named("w"), modes: onCard, label: "w", topic: topicBoard, help: "wall of running agents",
-			run: func(m *model, c *api.Card, _ int) { m.openWall(cmp.Or(c, &api.Card{}).ID) }},
+			needsCard: true, whyNot: whyNotScrollback, run: func(m *model, c *api.Card) { m.scrollPanel(c) }},
+		{action: "shell", modes: onCard, topic: topicAgents, help: "shell in the worktree",
+			needsCard: true, whyNot: whyNotShell, run: func(m *model, c *api.Card) { m.openShell(c) }},
+		{action: "wall", modes: onCard, topic: topicBoard, help: "wall of running agents",
+			run: func(m *model, c *api.Card) { m.openWall(cmp.Or(c, &api.Card{}).ID) }},
 	}, wallKeys(), scrollbackKeys())
 }
 
@@ -43,12 +45,12 @@ func (m *model) scrollPanel(c *api.Card) {
 	m.openScrollback(c, name, scrolled, nil)
 }
 
-func whyNotAttach(_ *model, c *api.Card) string {
+func whyNotAttach(m *model, c *api.Card) string {
 	switch {
 	case c.Attachable || cards.Interviewing(c) || c.Column == board.InProgress && !cards.Merging(c):
 		return ""
 	case !cards.Begun(c):
-		return fmt.Sprintf("#%d has no agent yet. Press 4 to start it now.", c.ID)
+		return fmt.Sprintf("#%d has no agent yet. Press %s to start it now.", c.ID, m.key("to_in_progress"))
 	}
 	return fmt.Sprintf("#%d has no agent running and no conversation to resume.", c.ID)
 }

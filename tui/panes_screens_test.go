@@ -92,6 +92,7 @@ func TestPaneScreens(t *testing.T) {
 			u.matches("panes/" + s.name + "-80x24")
 			u.deliver(tea.WindowSizeMsg{Width: 160, Height: 45})
 			u.matches("panes/" + s.name + "-160x45")
+			u.sweeps()
 			for _, rows := range []int{1, 16, 17, 24, 80} {
 				for _, cols := range []int{1, 60, 61, 79, 121, 300} {
 					u.deliver(tea.WindowSizeMsg{Width: cols, Height: rows})

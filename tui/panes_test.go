@@ -122,6 +122,7 @@ func TestALongDiffShowsBeforeItsEnd(t *testing.T) {
 	release()
 	u.sees("/50002")
 	u.sees("50000 + line 50000.")
+	u.until("the end of the diff", func() bool { return !u.screen.(*reviewScreen).Loading() })
 
 	d.with(func() { d.patch = longPatch(50_001) })
 	d.edit(5, func(*api.Card) {})

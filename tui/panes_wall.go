@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -29,52 +30,57 @@ func (m *model) openWall(card int) {
 func (m *model) wall() *wallScreen { return m.screen.(*wallScreen) }
 
 func wallKeys() []binding {
-	on := func(do func(w *wallScreen, key int)) func(*model, *api.Card, int) {
-		return func(m *model, _ *api.Card, key int) { do(m.wall(), key) }
-	}
 	// onTile makes a row act on the wall's selection instead of the columns'.
 	onTile := func(b binding) binding {
 		whyNot, run := b.whyNot, b.run
-		b.modes, b.topic = walled, topicAgents
+		if b.modes = walled; b.help != "" {
+			b.topic = topicAgents
+		}
 		b.whyNot = func(m *model, _ *api.Card) string {
 			if c := m.wall().Selected(); c != nil {
 				return whyNot(m, c)
 			}
 			return "No agent is running."
 		}
-		b.run = func(m *model, _ *api.Card, key int) { run(m, m.wall().Selected(), key) }
+		b.run = func(m *model, _ *api.Card) { run(m, m.wall().Selected()) }
 		return b
 	}
-	return []binding{
-		onTile(binding{keys: named("a enter"), label: "a", help: "attach, and come back", hint: "attach",
-			whyNot: whyNotAttach, run: func(m *model, c *api.Card, _ int) { m.attach(c, false) }}),
-		onTile(binding{keys: named("A"), label: "A", help: "attach full screen",
-			whyNot: whyNotAttach, run: func(m *model, c *api.Card, _ int) { m.attach(c, true) }}),
-		onTile(binding{keys: named("b"), label: "b", help: "scroll back, search, copy", hint: "scrollback", whyNot: whyNotScrollback,
-			run: func(m *model, c *api.Card, _ int) {
+	turn := func(m *model, _ *api.Card, step int) { m.wall().Turn(step) }
+	leave := func(m *model, _ *api.Card) { m.wall().leave() }
+	return slices.Concat([]binding{
+		onTile(binding{action: "open", whyNot: whyNotAttach, run: func(m *model, c *api.Card) { m.attach(c, false) }}),
+		onTile(binding{action: "attach", help: "attach, and come back", hint: "attach",
+			whyNot: whyNotAttach, run: func(m *model, c *api.Card) { m.attach(c, false) }}),
+		onTile(binding{action: "attach_full", help: "attach full screen",
+			whyNot: whyNotAttach, run: func(m *model, c *api.Card) { m.attach(c, true) }}),
+		onTile(binding{action: "scrollback", help: "scroll back, search, copy", hint: "scrollback", whyNot: whyNotScrollback,
+			run: func(m *model, c *api.Card) {
 				m.openScrollback(c, wall.PaneOf(c), 0, func() { m.openWall(c.ID) })
 			}}),
-		onTile(binding{keys: named("s"), label: "s", help: "shell in the worktree",
-			whyNot: whyNotShell, run: func(m *model, c *api.Card, _ int) { m.openShell(c) }}),
-		{keys: named("left right h l"), modes: walled, label: "←→ h l", topic: topicWall, help: "select",
-			run: on(func(w *wallScreen, key int) { w.Move(step(key)) })},
-		{keys: named("up down k j"), modes: walled, label: "↑↓ j k", topic: topicWall, help: "select above, below",
-			run: on(func(w *wallScreen, key int) { w.Down(step(key)) })},
-		{keys: named("g G home end"), modes: walled, label: "g G", topic: topicWall, help: "first, last",
-			run: on(func(w *wallScreen, key int) { w.Move(step(key) * math.MaxInt16) })},
-		{keys: named("[ ] pgup pgdown"), modes: walled, label: "[ ]", topic: topicWall, help: "previous, next page", hint: "pages",
-			suits: func(m *model, _ *api.Card) bool { return m.wall().Paged() },
-			run:   on(func(w *wallScreen, key int) { w.Turn(step(key)) })},
-		{keys: named("tab"), modes: walled, label: "tab", topic: topicWall, help: "next that needs you", hint: "next for you",
-			whyNot: whyNotNext, run: func(m *model, _ *api.Card, _ int) {
-				if next := m.cards.NextForPerson(nil); !m.wall().NextForPerson() && next != nil {
-					m.closeScreen()
-					m.columns.Select(next.ID)
-				}
-			}},
-		{keys: named("esc w q ctrl+c"), modes: walled, label: "esc", topic: topicWall, help: "back to the board", hint: "board",
-			run: on(func(w *wallScreen, _ int) { w.leave() })},
-	}
+		onTile(binding{action: "shell", help: "shell in the worktree",
+			whyNot: whyNotShell, run: func(m *model, c *api.Card) { m.openShell(c) }}),
+	},
+		binding{modes: walled, topic: topicWall, help: "select"}.
+			both("left", "right", func(m *model, _ *api.Card, step int) { m.wall().Move(step) }),
+		binding{modes: walled, topic: topicWall, help: "select above, below"}.
+			both("up", "down", func(m *model, _ *api.Card, step int) { m.wall().Down(step) }),
+		binding{modes: walled, topic: topicWall, help: "first, last"}.
+			both("first", "last", func(m *model, _ *api.Card, step int) { m.wall().Move(step * math.MaxInt16) }),
+		binding{modes: walled, topic: topicWall, help: "previous, next page", hint: "pages", suits: func(m *model, _ *api.Card) bool { return m.wall().Paged() }}.
+			both("previous_page", "next_page", turn),
+		binding{modes: walled}.both("page_up", "page_down", turn),
+		[]binding{
+			{action: "next_for_you", modes: walled, topic: topicWall, help: "next that needs you", hint: "next for you",
+				whyNot: whyNotNext, run: func(m *model, _ *api.Card) {
+					if next := m.cards.NextForPerson(nil); !m.wall().NextForPerson() && next != nil {
+						m.closeScreen()
+						m.columns.Select(next.ID)
+					}
+				}},
+			{action: "back", modes: walled, topic: topicWall, help: "back to the board", hint: "board", run: leave},
+			{action: "wall", modes: walled, run: leave},
+			{action: "close", modes: walled, run: leave},
+		})
 }
 
 // leave goes back to the board, with the wall's card selected.

@@ -7,6 +7,7 @@ import (
 
 	"slipway/board"
 	"slipway/internal/api"
+	"slipway/internal/keymap"
 	"slipway/tui/cards"
 	"slipway/tui/dialog"
 	"slipway/tui/panel"
@@ -36,9 +37,9 @@ func (m *model) approve(c *api.Card) {
 		m.dialogs.Push(dialog.ConfirmApproval(c))
 	case offer.Digest == "":
 		m.openPanel(tab)
-		m.say(fmt.Sprintf("Read the %s of #%d, then press y.", documentName(tab), c.ID))
+		m.say(fmt.Sprintf("Read the %s of #%d, then press %s.", documentName(tab), c.ID, m.key("approve")))
 	case m.now().Before(m.offerArmedAt()):
-		m.say(fmt.Sprintf("The %s of #%d has just changed. Read it, then press y.", documentName(tab), c.ID))
+		m.say(fmt.Sprintf("The %s of #%d has just changed. Read it, then press %s.", documentName(tab), c.ID, m.key("approve")))
 	default:
 		done := "Approved the plan of #%d."
 		if tab == panel.Spec {
@@ -68,22 +69,22 @@ func (m *model) offerArmedAt() time.Time { return m.panel.Offer().Replaced.Add(p
 
 func documentName(tab panel.Tab) string { return strings.ToLower(tab.String()) }
 
-func whyNotApprove(_ *model, c *api.Card) string {
+func whyNotApprove(m *model, c *api.Card) string {
 	switch {
 	case cards.Asks(c), c.Waiting == board.ReasonPlan, c.Waiting == board.ReasonApproval:
 		return ""
 	case c.Waiting == board.ReasonReady:
-		return fmt.Sprintf("#%d is ready for review. Press m to merge it.", c.ID)
+		return fmt.Sprintf("#%d is ready for review. Press %s to merge it.", c.ID, m.key("merge"))
 	case c.Held != "":
-		return fmt.Sprintf("#%d can be answered only in its own pane. Press a to attach.", c.ID)
+		return fmt.Sprintf("#%d can be answered only in its own pane. Press %s to attach.", c.ID, m.key("attach"))
 	}
 	return fmt.Sprintf("#%d has nothing to approve.", c.ID)
 }
 
-// replyKeys are y and r, and what the footer calls them for each kind of wait.
+// replyKeys approve and reply, and what the footer calls them for each kind of wait.
 func replyKeys() []binding {
-	hint := func(label, hint string, suits func(*model, *api.Card) bool) binding {
-		return binding{modes: onCard, label: label, hint: hint, suits: suits, needsCard: true}
+	hint := func(action keymap.Action, hint string, suits func(*model, *api.Card) bool) binding {
+		return binding{action: action, modes: onCard, hint: hint, suits: suits, needsCard: true}
 	}
 	permission := func(_ *model, c *api.Card) bool { return c.Request != nil && len(c.Request.Questions) == 0 }
 	reads := func(tab panel.Tab) func(*model, *api.Card) bool {
@@ -93,22 +94,22 @@ func replyKeys() []binding {
 		return func(m *model, c *api.Card) bool { return reads(tab)(m, c) && !m.now().Before(m.offerArmedAt()) }
 	}
 	return []binding{
-		{keys: named("y"), modes: onCard, label: "y", topic: topicAgents, help: "approve, or allow", hint: "approve",
+		{action: "approve", modes: onCard, topic: topicAgents, help: "approve, or allow", hint: "approve",
 			suits:     func(_ *model, c *api.Card) bool { return c.Waiting == board.ReasonApproval && !cards.SpecWaits(c) },
-			needsCard: true, whyNot: whyNotApprove, run: func(m *model, c *api.Card, _ int) { m.approve(c) }},
-		hint("y", "allow or deny", permission),
-		hint("y", "approve", armed(panel.Plan)),
-		hint("y", "Queue it", armed(panel.Spec)),
-		hint("1", "Save for later", reads(panel.Spec)),
-		{keys: named("r"), modes: onCard, label: "r", topic: topicAgents, help: "request changes, or answer", hint: "request changes", suits: inReview,
-			needsCard: true, whyNot: whyNotReply, run: func(m *model, c *api.Card, _ int) { m.reply(c) }},
-		hint("r", "answer", func(m *model, c *api.Card) bool { return cards.Asks(c) && !permission(m, c) }),
-		hint("r", "send back", reads(panel.Plan)),
-		hint("r", "talk on", reads(panel.Spec)),
-		hint("r", "continue", func(_ *model, c *api.Card) bool {
+			needsCard: true, whyNot: whyNotApprove, run: func(m *model, c *api.Card) { m.approve(c) }},
+		hint("approve", "allow or deny", permission),
+		hint("approve", "approve", armed(panel.Plan)),
+		hint("approve", "Queue it", armed(panel.Spec)),
+		hint("to_ideas", "Save for later", reads(panel.Spec)),
+		{action: "reply", modes: onCard, topic: topicAgents, help: "request changes, or answer", hint: "request changes", suits: inReview,
+			needsCard: true, whyNot: whyNotReply, run: func(m *model, c *api.Card) { m.reply(c) }},
+		hint("reply", "answer", func(m *model, c *api.Card) bool { return cards.Asks(c) && !permission(m, c) }),
+		hint("reply", "send back", reads(panel.Plan)),
+		hint("reply", "talk on", reads(panel.Spec)),
+		hint("reply", "continue", func(_ *model, c *api.Card) bool {
 			return c.Column == board.Brainstorm && (c.Waiting == board.ReasonStopped || c.Waiting == board.ReasonFailed)
 		}),
-		hint("e", "edit plan", func(m *model, c *api.Card) bool { return m.editable(c) == panel.Plan }),
-		hint("e", "edit spec", func(m *model, c *api.Card) bool { return m.editable(c) == panel.Spec }),
+		hint("edit", "edit plan", func(m *model, c *api.Card) bool { return m.editable(c) == panel.Plan }),
+		hint("edit", "edit spec", func(m *model, c *api.Card) bool { return m.editable(c) == panel.Spec }),
 	}
 }

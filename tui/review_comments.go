@@ -60,11 +60,11 @@ func (r *reviewScreen) leaveBox() {
 	}
 	c := r.saveBox(board.CommentDraft, func() {
 		if r.CloseBox(); box.For == review.Commenting && strings.TrimSpace(box.Text()) != "" {
-			r.board.say("Kept as a draft, which is not sent. Press c on it to go on.")
+			r.board.say("Kept as a draft, which is not sent. Press " + r.board.key("comment") + " on it to go on.")
 		}
 	})
 	c.refused = func(err error) {
-		box.Problem, box.Abandoned = fmt.Errorf("not saved, and esc again discards it: %w", err), true
+		box.Problem, box.Abandoned = fmt.Errorf("not saved, and %s again discards it: %w", r.board.key("cancel"), err), true
 	}
 }
 
@@ -96,7 +96,7 @@ func (r *reviewScreen) deleteComment() {
 	ask(r.board, api.DeleteComment, board.DeleteComment{Card: r.Card.ID, ID: comment.ID}, func(api.None) {
 		r.Forget(comment)
 		r.deleted = append(r.deleted, comment)
-		r.board.say("Deleted the comment. Press u to bring it back.")
+		r.board.say("Deleted the comment. Press " + r.board.key("restore_comment") + " to bring it back.")
 	})
 }
 

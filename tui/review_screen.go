@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -60,6 +59,9 @@ func (r *reviewScreen) mode() mode {
 	return reviewing
 }
 
+// takesLines reports whether a box is open in which a new line can be started.
+func (r *reviewScreen) takesLines() bool { return r.Box != nil && r.Box.For != review.Searching }
+
 func (r *reviewScreen) request() api.DiffRequest {
 	return api.DiffRequest{Card: r.Card.ID, SinceReview: r.SinceReview}
 }
@@ -75,7 +77,7 @@ func (r *reviewScreen) input(msg tea.Msg) bool {
 		return true
 	}
 	key, isKey := msg.(tea.KeyPressMsg)
-	if r.Box == nil || isKey && slices.ContainsFunc(r.board.keys, func(b binding) bool { return b.modes&commenting != 0 && slices.Contains(b.keys, key.String()) }) {
+	if r.Box == nil || isKey && r.board.bound(key.String()) != nil {
 		return false
 	}
 	before := r.Box.Text()
@@ -130,6 +132,7 @@ func (r *reviewScreen) fetch() tea.Cmd {
 }
 
 func (r *reviewScreen) draw(to *paint.Screen, size api.Size) {
+	r.Keys = r.board.keymap()
 	r.Resize(size)
 	to.Lines, to.Cursor = r.View()
 }
@@ -153,7 +156,7 @@ func (r *reviewScreen) back() {
 
 func (r *reviewScreen) seek(step int) {
 	if r.Search == "" {
-		r.board.say("Press / to search.")
+		r.board.say("Press " + r.board.key("search") + " to search.")
 	} else if !r.Seek(step) {
 		r.board.say(fmt.Sprintf("The diff has no %q.", r.Search))
 	}
@@ -176,7 +179,7 @@ func (r *reviewScreen) whyNotRange() string {
 func (r *reviewScreen) whyNotComment() string {
 	switch {
 	case r.Card.Merged != "":
-		return fmt.Sprintf("#%d has merged, so its review is over. Press r to reopen it with a request.", r.Card.ID)
+		return fmt.Sprintf("#%d has merged, so its review is over. Press %s to reopen it with a request.", r.Card.ID, r.board.key("reply"))
 	case !r.OnCode() && r.Comment() == nil:
 		return "Go to a line of code first."
 	}
@@ -185,7 +188,7 @@ func (r *reviewScreen) whyNotComment() string {
 
 func (r *reviewScreen) whyNotDelete() string {
 	if r.Comment() == nil {
-		return "Go to a comment first: tab finds the next."
+		return "Go to a comment first: " + r.board.key("next_comment") + " finds the next."
 	}
 	return ""
 }

@@ -4,8 +4,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"slipway/internal/api"
-	"slipway/tui/dialog"
-	"slipway/tui/look"
 	"slipway/tui/paint"
 )
 
@@ -35,21 +33,4 @@ func (m *model) closeScreen() {
 		m.screen.close()
 		m.screen = nil
 	}
-}
-
-// screenHelp lists the open screen's keys.
-func (m *model) screenHelp() dialog.Dialog {
-	var topics []dialog.Topic
-	for _, b := range m.keys {
-		if b.topic == "" || b.modes&m.mode() == 0 {
-			continue
-		}
-		if len(topics) == 0 || topics[len(topics)-1].Name != b.topic {
-			topics = append(topics, dialog.Topic{Name: b.topic})
-		}
-		last := &topics[len(topics)-1]
-		last.Keys = append(last.Keys, look.Hint{Key: b.label, Does: b.help})
-	}
-	half := (len(topics) + 1) / 2
-	return dialog.Help(topics[:half], topics[half:])
 }

@@ -129,7 +129,7 @@ func TestEveryScreenFitsEverySize(t *testing.T) {
 		t.Run(s.name, func(t *testing.T) {
 			u := s.play(t, 80, 24)
 			for _, rows := range []int{1, 5, 15, 16, 17, 24, 29, 31, 32, 45, 70} {
-				for _, cols := range []int{1, 20, 59, 60, 61, 67, 79, 80, 81, 83, 90, 101, 119, 120, 121, 160, 251} {
+				for _, cols := range []int{1, 39, 40, 59, 60, 61, 67, 79, 80, 81, 83, 90, 101, 119, 120, 121, 160, 251} {
 					u.deliver(tea.WindowSizeMsg{Width: cols, Height: rows})
 					u.fits()
 				}

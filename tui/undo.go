@@ -175,5 +175,5 @@ func (m *model) rememberApproval(id int) {
 }
 
 func (a approved) undo(m *model, _ bool) {
-	m.say(fmt.Sprintf("Cannot undo the approval of #%d. To stop it, select it and press 5.", a.card))
+	m.say(fmt.Sprintf("Cannot undo the approval of #%d. To stop it, select it and press %s.", a.card, m.key("to_human_review")))
 }

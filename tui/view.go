@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"slipway/internal/api"
+	"slipway/internal/keymap"
 	"slipway/internal/plain"
 	"slipway/tui/cards"
 	"slipway/tui/look"
@@ -23,7 +24,7 @@ func (m *model) View() paint.Screen {
 		a.draw(&screen, m.size, m.cards.Project.DetachKeys)
 		return screen
 	case tiny(m.size):
-		text := fmt.Sprintf("Slipway needs a terminal of at least %dx%d, and this one is %dx%d. Press q to quit.", minCols, minRows, width, m.size.Rows)
+		text := fmt.Sprintf("Slipway needs a terminal of at least %dx%d, and this one is %dx%d. Press %s to quit.", minCols, minRows, width, m.size.Rows, m.key("quit"))
 		screen.Lines = look.Fill(look.Plain.Wrap(text, width), m.size.Rows)
 		return screen
 	}
@@ -43,6 +44,7 @@ func (m *model) View() paint.Screen {
 		a.draw(&screen, m.size, m.cards.Project.DetachKeys)
 		return screen
 	}
+	screen.Wake(m.panel.Tick(now))
 	screen.Lines = append(screen.Lines, m.panel.View(width, l.footerTop-l.panelTop)...)
 	if len(m.dialogs) == 0 {
 		m.panel.Offered(now)
@@ -58,9 +60,10 @@ func (m *model) View() paint.Screen {
 func (m *model) drawOver(screen *paint.Screen, now time.Time) {
 	m.drawFooter(screen, now)
 	if len(m.dialogs) > 0 {
-		m.dialogs.Draw(screen, m.size.Cols, !now.Before(m.popups.armedAt))
+		m.placed = m.dialogs.Draw(screen, m.size.Cols, !now.Before(m.popups.armedAt))
 	}
 	screen.Wake(m.popupAt())
+	screen.Wake(m.drag.scrollAt)
 	for _, at := range []time.Time{m.popups.armedAt, m.offerArmedAt(), m.calls.stuckAt()} {
 		if at.After(now) {
 			screen.Wake(at)
@@ -121,7 +124,7 @@ func (m *model) banner() []string {
 	case cause != nil:
 		text = "The daemon died. Reconnecting… " + plain.Line(cause.Error())
 	case text == "" && m.cards.WaitsForTrust():
-		text, style = "No card starts until you trust the project's commands. Press t to read them.", look.Attention
+		text, style = "No card starts until you trust the project's commands. Press "+m.key("trust")+" to read them.", look.Attention
 	case text == "":
 		return nil
 	}
@@ -141,14 +144,23 @@ func (m *model) drawFooter(screen *paint.Screen, now time.Time) {
 	lines := look.Hang(margin, message.lines(width))
 	copy(screen.Lines[max(len(screen.Lines)-len(lines), 0):], lines)
 
-	footer := look.Spread(look.Hints(width-8, m.hints()...), look.Hints(width, look.Hint{Key: "?", Does: "help"}), width)
+	help := ""
+	if m.mode()&keymap.Typing == 0 {
+		help = "  " + look.Hints(width, look.Hint{Key: m.key("help"), Does: "help"})
+	}
+	footer := look.Spread(look.Hints(width-look.Width(help), m.hints()...), help, width)
 	if m.columns.Carrying() {
 		over := m.columns.Over()
 		does := (look.Bold + look.Active).On(over.Title()+": ") + cards.DropDoes(m.columns.Selected(), over)
-		footer = look.Spread(does, look.Hints(width-look.Width(does)-2, m.hints()...), width)
+		hints := m.hints()
+		if m.dragging() {
+			hints[0].Key = "let go"
+		}
+		footer = look.Spread(does, look.Hints(width-look.Width(does)-2, hints...), width)
 	}
 	if m.filtering {
-		footer = look.Spread(look.Hints(width, m.hints()...), look.Faint.On("words, #7, a column, a reason"), width)
+		keys := look.Hints(width, m.hints()...)
+		footer = look.Spread(keys, look.Faint.On(look.FirstFit(width-look.Width(keys)-2, "words, #7, a column, a reason", "")), width)
 	}
 	if len(m.dialogs) > 0 {
 		footer = ""

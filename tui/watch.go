@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
+	"slipway/board"
 	"slipway/internal/api"
 )
 
@@ -110,11 +113,15 @@ func (m *model) watched(msg watched) {
 		m.outage.cause, m.outage.mended = nil, m.now()
 		m.cards.Doubt()
 		m.panel.Forget()
+		m.shareColors()
 		if a := m.attached; a != nil {
 			a.mirror.Close()
 			m.do(a.open(m.ctx, m.client, m.size))
 		}
 		m.say("The daemon died, and is back. Cards that were running resume.")
+	}
+	if !maps.EqualFunc(m.keymap(), msg.update.Project.Keys, slices.Equal) {
+		m.panel.Rewrite()
 	}
 	m.alert(msg.update)
 	m.cards.Apply(msg.update)
@@ -135,4 +142,35 @@ func (m *model) lost(err error) {
 	}
 	o.cause, o.delay = err, min(max(2*o.delay, firstRetry), lastRetry)
 	m.do(tea.Tick(o.delay, func(time.Time) tea.Msg { return m.watch.connect() }))
+}
+
+// shareColors tells the daemon the terminal's colours, for programs that ask. No key waits for it.
+func (m *model) shareColors() {
+	if m.colors != nil {
+		c := ask(m, api.SetColors, *m.colors, func(api.None) {})
+		c.long, c.refused = true, func(error) {} // the next daemon is told again
+	}
+}
+
+type recheck struct {
+	card  int
+	stale bool
+}
+
+// recheck has the daemon look again at a ready card whose files, as the panel
+// has just found, were edited behind its back.
+func (m *model) recheck() {
+	c := m.columns.Selected()
+	stale, known := m.panel.Stale()
+	switch {
+	case !known || c.Waiting != board.ReasonReady:
+	case stale == c.Stale:
+		m.rechecked = recheck{}
+	case m.rechecked != recheck{c.ID, stale}:
+		m.rechecked = recheck{c.ID, stale}
+		m.do(func() tea.Msg {
+			_, _ = api.Touch.Call(m.ctx, m.client, api.CardRef{Card: c.ID}) // the panel says it all the same
+			return nil
+		})
+	}
 }

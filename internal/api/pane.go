@@ -1,6 +1,8 @@
 package api
 
 import (
+	"image/color"
+
 	uv "github.com/charmbracelet/ultraviolet"
 
 	"slipway/agent"
@@ -14,7 +16,12 @@ var (
 	Screen = Method[CardRef, string]{"screen"}
 	// Send gives a card's agent a message.
 	Send = Method[TextRequest, Card]{"send"}
+	// SetColors gives the colours that programs on the panes are told of when they ask.
+	SetColors = Method[Colors, None]{"colors"}
 )
+
+// Colors are those of the user's terminal.
+type Colors struct{ Foreground, Background color.RGBA }
 
 // Frame is what changed on a pane, and Row one line of it.
 type (

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"slipway/board"
+	"slipway/internal/keymap"
 )
 
 // Card is a card as the board and the commands show it.
@@ -32,6 +33,9 @@ type Card struct {
 	Why    string       `json:"why,omitempty"`
 	// Activity is the agent's tool in use, or the command that is running.
 	Activity string `json:"activity,omitempty"`
+	// Step says which of the Steps commands of set-up or the checks that is, from 1.
+	Step  int `json:"step,omitempty"`
+	Steps int `json:"steps,omitempty"`
 	// Round counts the failures that went back to the agent, of at most Rounds.
 	Round  int `json:"round,omitempty"`
 	Rounds int `json:"rounds,omitempty"`
@@ -67,6 +71,8 @@ type Card struct {
 	Files   int           `json:"files,omitempty"`
 	Added   int           `json:"added,omitempty"`
 	Removed int           `json:"removed,omitempty"`
+	// Stale says that a ready card's files were found changed since the checks ran.
+	Stale bool `json:"stale,omitempty"`
 	// Merged is the base's commit that holds the card's work.
 	Merged string `json:"merged,omitempty"`
 
@@ -110,7 +116,7 @@ type Detail struct {
 	Overlaps []Overlap `json:"overlaps,omitempty"`
 
 	Results CheckResults `json:"check_results,omitzero"`
-	// Stale says that the files have changed since the checks ran.
+	// Stale says that the files have changed since the checks ran, as of this call.
 	Stale bool `json:"stale,omitempty"`
 	// Changes sums up the diff by file.
 	Changes []FileChange `json:"changes,omitempty"`
@@ -208,6 +214,8 @@ type Project struct {
 	// an agent's login.
 	Problem    string   `json:"problem,omitempty"`
 	DetachKeys []string `json:"detach_keys"`
+	// Keys are those that the user has rebound.
+	Keys keymap.Map `json:"keys,omitempty"`
 	// Notify is how to say that another card needs the user: bell, desktop or off.
 	Notify string `json:"notify"`
 	// Workflows and Agents name those that a card may choose.

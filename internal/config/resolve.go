@@ -42,6 +42,8 @@ func (r *resolution) applyLayers(layers ...layer) error {
 			switch {
 			case name == agentsKey:
 				err = r.applyAgents(l)
+			case name == keysKey:
+				err = r.applyKeys(l)
 			case len(r.keysIn(name)) > 0:
 				err = r.applyTable(l, name)
 			default:
@@ -83,7 +85,7 @@ func (r *resolution) applyTable(l layer, name string) error {
 func (r *resolution) apply(l layer, name string, value any) error {
 	k, ok := r.key(name)
 	if !ok {
-		return l.errorAt(name, unknownKey(name, append(r.keyNames(), agentsKey, "models", "skills")))
+		return l.errorAt(name, unknownKey(name, append(r.keyNames(), agentsKey, keysKey, "models", "skills")))
 	}
 	if k.userOnly && !l.byUser {
 		return l.errorAt(name, fmt.Errorf("%s is each user's own choice; move it to your own config.toml", name))

@@ -5,6 +5,8 @@ package config
 import (
 	"fmt"
 	"time"
+
+	"slipway/internal/keymap"
 )
 
 // Settings are the values in force. docs/settings.md describes each.
@@ -41,6 +43,7 @@ type Settings struct {
 	// IdleTimeout is how long a waiting card's agent is kept.
 	IdleTimeout time.Duration
 	DetachKeys  []string
+	Keys        keymap.Map
 	Agents      map[string]Agent
 }
 

@@ -42,7 +42,7 @@ func (r *resolution) applyStored(stored Stored, origin, unset string) error {
 
 // applyOne takes one value that the user gave outside a file.
 func (r *resolution) applyOne(name string, value any, origin string) error {
-	if table, part, dotted := strings.Cut(name, "."); dotted && (table == agentsKey || len(r.keysIn(table)) > 0) {
+	if table, part, dotted := strings.Cut(name, "."); dotted && (table == agentsKey || table == keysKey || len(r.keysIn(table)) > 0) {
 		name, value = table, map[string]any{part: value}
 	} else if name == agentsKey {
 		return errors.New(`name the agent in the key, such as agents.mine`)

@@ -18,7 +18,24 @@ func routePanes(rt router) {
 	method(rt, api.Send, peopleOnly, send)
 	method(rt, api.Runs, anyone, listRuns)
 	method(rt, api.ReadRun, anyone, readRun)
-	method(rt, api.Touch, peopleOnly, touch)
+	method(rt, api.Touch, peopleOnly, touchAndRecheck)
+	method(rt, api.SetColors, peopleOnly, func(_ context.Context, req request, in api.Colors) (api.None, error) {
+		return api.None{}, req.panes.setColors(in)
+	})
+}
+
+// touchAndRecheck also finds out whether a ready card's checks still hold for its files.
+func touchAndRecheck(ctx context.Context, req request, in api.CardRef) (api.None, error) {
+	if c, err := req.now().Card(in.Card); err == nil && c.Waiting == board.ReasonReady && c.Evidence.Commit != "" && isOpen(c) {
+		// The card's Detail says so if its worktree cannot be read.
+		if stale, err := req.changedSinceChecks(ctx, c); err == nil {
+			req.updateLive(c.ID, func(now *board.Card, l *live) bool {
+				l.stale = stale
+				return now.Waiting == board.ReasonReady && now.Evidence.Commit == c.Evidence.Commit
+			})
+		}
+	}
+	return touch(ctx, req, in)
 }
 
 const glanceInterval = 100 * time.Millisecond

@@ -22,13 +22,14 @@ const (
 // falls behind gets the difference from what it last saw.
 func watch(ctx context.Context, req request, size api.Size, peer api.Peer[api.Update, api.Size]) error {
 	p := req.project
+	w := &watcher{project: p, peer: peer}
 	if req.person {
 		p.env.noteBoard(req.env)
-		p.panes.setSize(size)
+		p.panes.setSize(w, size)
+		defer p.panes.closeBoard(w)
 		// The user may have moved the base since the last look.
 		p.survey.touch(0, surveyDelay)
 	}
-	w := &watcher{project: p, peer: peer}
 	s := p.now()
 	var top []*board.Card
 	for _, column := range board.Columns() {
@@ -46,7 +47,7 @@ func watch(ctx context.Context, req request, size api.Size, peer api.Peer[api.Up
 		case <-changed:
 		case size := <-peer.Ups:
 			if req.person {
-				p.panes.setSize(size)
+				p.panes.setSize(w, size)
 			}
 		case <-ctx.Done():
 			return nil

@@ -16,6 +16,10 @@ type live struct {
 	run      int
 	activity string
 	request  *api.Request
+	// step says which of steps commands the activity is, if it is one.
+	step, steps int
+	// stale says that the files of a ready card have changed since its checks.
+	stale bool
 
 	overlaps      []api.Overlap
 	conflictsBase bool
@@ -25,12 +29,17 @@ type live struct {
 func liveAfter(before map[int]live, cards []*board.Card) map[int]live {
 	after := maps.Clone(before)
 	for _, c := range cards {
-		switch l, ok := after[c.ID]; {
+		l, ok := after[c.ID]
+		if l.stale && c.Waiting != board.ReasonReady {
+			l.stale = false
+			after[c.ID] = l
+		}
+		switch {
 		case !ok:
 		case len(c.Runs) == 0 && !isOpen(c):
 			delete(after, c.ID)
 		case c.Run(l.run) == nil:
-			l.activity, l.request = "", nil
+			l.activity, l.request, l.step, l.steps = "", nil, 0, 0
 			after[c.ID] = l
 		}
 	}
@@ -54,9 +63,12 @@ func (p *project) updateLive(card int, update func(c *board.Card, l *live) (chan
 }
 
 // setActivity shows what a run is doing now.
-func (p *project) setActivity(ref board.RunRef, text string) {
+func (p *project) setActivity(ref board.RunRef, text string) { p.setStep(ref, text, 0, 0) }
+
+// setStep is setActivity for one of several commands.
+func (p *project) setStep(ref board.RunRef, text string, step, steps int) {
 	p.updateLive(ref.Card, func(c *board.Card, l *live) bool {
-		l.run, l.activity, l.request = ref.Run, text, nil
+		l.run, l.activity, l.request, l.step, l.steps = ref.Run, text, nil, step, steps
 		return c.Run(ref.Run) != nil
 	})
 }

@@ -28,8 +28,11 @@ type panes struct {
 
 	mu   sync.Mutex
 	open map[paneKey]*openPane
-	// size is what the last board asked for.
-	size api.Size
+	// size is what the last board asked for, and boards are those still open, the latest to ask last.
+	size   api.Size
+	boards []boardSize
+	// colors is nil until they have been looked for on disk, and zero if unknown.
+	colors *api.Colors
 }
 
 type paneKey struct {
@@ -46,15 +49,6 @@ type openPane struct {
 
 func newPanes(cardDir func(int) string, secrets *secrets) *panes {
 	return &panes{cardDir: cardDir, secrets: secrets, open: map[paneKey]*openPane{}, size: api.Size{Cols: 120, Rows: 32}}
-}
-
-// setSize gives the size for the programs that start from now on.
-func (ps *panes) setSize(size api.Size) {
-	ps.mu.Lock()
-	defer ps.mu.Unlock()
-	if size.Cols > 0 && size.Rows > 0 {
-		ps.size = size
-	}
 }
 
 // mask hides a new secret on the panes that are open.
@@ -74,6 +68,7 @@ func (ps *panes) hold(card int, name api.PaneName) (pane *openPane, release func
 	open := ps.open[key]
 	if open == nil {
 		open = &openPane{Pane: ps.restore(key)}
+		ps.colorIn(open.Pane)
 		ps.open[key] = open
 	}
 	open.users++

@@ -30,7 +30,7 @@ func (sh shell) script(dir string, lines []string, timeout time.Duration, what s
 	}
 	for i, line := range lines {
 		check := &results[i]
-		r.project.setActivity(r.RunRef, plain.Line(line))
+		r.project.setStep(r.RunRef, plain.Line(line), i+1, len(lines))
 		fmt.Fprintf(sh.pane, "\x1b[1m$ %s\x1b[m\n", check.Command)
 		result, err := checks.Run(r.ctx, checks.Command{Line: line, Dir: dir, Env: env, Timeout: timeout, Output: sh.pane, Started: r.adopt})
 		if err != nil {

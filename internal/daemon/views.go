@@ -18,7 +18,7 @@ func (p *project) view(s *snapshot, c *board.Card) api.Card {
 	w, l, run := c.Workspace, s.live[c.ID], busy(c)
 	v := api.Card{
 		ID: c.ID, Title: c.Title, Column: c.Column, Stage: c.Stage, Waiting: c.Waiting,
-		Position: c.Position, Since: c.Since, Doing: doing(run), Job: run.Job, Activity: l.activity,
+		Position: c.Position, Since: c.Since, Doing: doing(run), Job: run.Job, Activity: l.activity, Step: l.step, Steps: l.steps, Stale: l.stale,
 		Until: s.until(c), Why: c.Triage.Why, Secret: c.Secret, HasSpec: c.SpecDigest != "", HasPlan: c.PlanDigest != "",
 		OpenFindings: len(c.Review.Open()),
 		Note:         c.Note, Options: c.Options, After: s.Awaited(c),
@@ -112,7 +112,7 @@ func (p *project) header(s *snapshot) api.Project {
 		Name: plain.Line(filepath.Base(p.repo().Root)), Root: plain.Visible(p.repo().Root), Base: plain.Line(set.base),
 		Agent: plain.Line(agent), Scripted: set.Agents[agent].Script != "",
 		Running: s.Running(time.Now()), MaxRunning: set.MaxRunning, Counts: s.Counts(),
-		Untrusted: set.untrusted, Problem: set.problem(), DetachKeys: set.DetachKeys,
+		Untrusted: set.untrusted, Problem: set.problem(), DetachKeys: set.DetachKeys, Keys: set.Keys,
 		Notify: set.Notify, Workflows: slices.Sorted(maps.Keys(p.workflows)), Agents: set.agentNames(),
 		NewLessons: s.lessonsWhere(func(l board.Lesson) bool { return l.New }),
 	}

@@ -109,6 +109,9 @@ func (s *Set) running(c *api.Card, now time.Time) Status {
 	}
 	doing := cmp.Or(c.Doing, c.Stage, "starting")
 	elapsed, until := age(c.Since, now)
+	if Toiling(c) {
+		elapsed, until = Stopwatch(c.Since, now)
+	}
 	long, short := doing, doing
 	if c.Round > 0 {
 		round := fmt.Sprintf("%d/%d", c.Round+1, c.Rounds+1)
@@ -119,7 +122,7 @@ func (s *Set) running(c *api.Card, now time.Time) Status {
 	}
 	on := look.Active.On
 	forms := []string{on("● "+long) + elapsed, on("● "+short) + elapsed, on(short) + elapsed, on("● " + short), on(short)}
-	return Status{Forms: forms, Until: until}.with(c.Activity)
+	return Status{Forms: forms, Until: until}.with(Activity(c))
 }
 
 func waiting(c *api.Card) Status {
@@ -153,6 +156,8 @@ func ready(c *api.Card) Status {
 	if c.Checks != board.ChecksPassed {
 		word = (look.Attention + look.Bold).On("◆ ready")
 		detail, _ = Checks(c.Checks)
+	} else if c.Stale {
+		word, detail = (look.Attention + look.Bold).On("◆ ready"), "stale checks"
 	}
 	return Status{Forms: []string{fmt.Sprintf("%s +%d −%d", word, c.Added, c.Removed), word}}.with(detail)
 }

@@ -26,6 +26,8 @@ type state struct {
 	carrying bool
 	// tops are the first rows in view.
 	tops [count]int
+	// left is the first column in view.
+	left int
 	// roaming says that the wheel may have taken the selection out of view.
 	roaming bool
 	// listed shows one table instead of the columns, from its row listTop.
@@ -206,31 +208,4 @@ func (m *Model) Drop() (api.MoveRequest, bool) {
 		move.Place = board.Place{Above: others[m.at.row].ID}
 	}
 	return move, m.at != m.home(m.Selected())
-}
-
-// Click selects what is drawn at a cell, and reports whether that was selected
-// already.
-func (m *Model) Click(x, y int) (again bool) {
-	for _, h := range m.drawn.hits {
-		if !m.listed && h.column != m.drawn.columnAt(x) || y < h.top || y >= h.bottom {
-			continue
-		}
-		again = h.id == m.id
-		if h.id == 0 {
-			m.goTo(0, newIdea)
-		}
-		m.Select(h.id)
-	}
-	return again
-}
-
-// Wheel scrolls the column at x by a number of cards.
-func (m *Model) Wheel(x, rows int) {
-	if m.listed {
-		m.listTop, m.roaming = max(m.listTop+rows, 0), true
-		return
-	}
-	column := m.drawn.columnAt(x)
-	m.tops[column] = max(m.tops[column]+rows, 0)
-	m.roaming = m.roaming || column == m.at.column
 }

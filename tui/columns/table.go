@@ -66,6 +66,8 @@ func fieldsFor(width, cards int) fields {
 	f := fields{number: len(strconv.Itoa(cards)) + 4, column: 14, state: max(width/3, 20)}
 	if width >= 76 {
 		f.tier = 10
+	} else if width < 58 {
+		f.column, f.state = 0, width/3
 	}
 	// On a wide terminal the eye must still get from a title to its state.
 	const widestTitle = 56

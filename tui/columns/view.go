@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"slipway/board"
+	"slipway/internal/keymap"
 	"slipway/tui/look"
 )
 
@@ -36,13 +37,22 @@ func (d *drawing) changesAt(t time.Time) {
 	}
 }
 
-func (d *drawing) columnAt(x int) int {
+func (d *drawing) columnAt(x int) (at int) {
 	for column, width := range d.widths {
-		if x -= width; x < 0 {
-			return column
+		if width > 0 && x >= 0 {
+			at, x = column, x-width
 		}
 	}
-	return count - 1
+	return at
+}
+
+// across is how many columns a terminal shows. A narrow one scrolls through them.
+func across(width int) int {
+	const allFrom, leastWidth = 80, 16
+	if width >= allFrom {
+		return count
+	}
+	return max(width/leastWidth, 1)
 }
 
 // View returns the columns as height lines, and when they next change by themselves.
@@ -52,6 +62,10 @@ func (m *Model) View(width, height int, now time.Time) ([]string, time.Time) {
 		(d.until.IsZero() || now.Before(d.until)) {
 		return d.lines, d.until
 	}
+	if !m.roaming {
+		m.left = min(max(m.left, m.at.column-across(width)+1), m.at.column)
+	}
+	m.left = min(m.left, count-across(width))
 	*d = drawing{version: m.cards.Version, width: width, height: height, widths: m.widths(width)}
 	if m.listed {
 		d.lines = m.table(width, height, now)
@@ -65,6 +79,9 @@ func (m *Model) View(width, height int, now time.Time) ([]string, time.Time) {
 func (m *Model) sideBySide(height int, now time.Time) (lines []string) {
 	rows := make([]strings.Builder, height)
 	for column, width := range m.drawn.widths {
+		if width == 0 {
+			continue
+		}
 		for y, line := range look.Fill(m.column(column, width, height, now), height) {
 			rows[y].WriteString(look.Fit(line, width))
 		}
@@ -79,6 +96,12 @@ func (m *Model) size(column int) int { return m.cards.Count(m.names[column]) }
 
 // widths are as even as the headings allow. Each includes a gutter on the left.
 func (m *Model) widths(total int) (widths [count]int) {
+	if n := across(total); n < count {
+		for i := range n {
+			widths[m.left+i] = (total + i) / n
+		}
+		return widths
+	}
 	for column, name := range m.names {
 		widths[column] = len(name.Title()) + len(strconv.Itoa(m.size(column))) + 2
 		total -= widths[column]
@@ -116,7 +139,7 @@ func (m *Model) column(column, width, height int, now time.Time) []string {
 	}
 	below := 0
 	if list := m.list(column); len(list) == 0 && height > headingRows+5 && m.cards.Filter() == "" {
-		lines = append(lines, look.Hang(" "+margin, look.Faint.Wrap(emptyText(m.names[column]), text-1))...)
+		lines = append(lines, look.Hang(" "+margin, look.Faint.Wrap(emptyText(m.names[column], m.cards.Project.Keys), text-1))...)
 	} else if len(list) > 0 && height > len(lines) {
 		s := stack{Model: m, column: column, list: list, width: width, room: height - len(lines), roomy: height >= roomyHeight, now: now}
 		var cards []string
@@ -124,7 +147,21 @@ func (m *Model) column(column, width, height int, now time.Time) []string {
 		lines = append(lines, cards...)
 	}
 	lines[1] = " " + margin + m.rule(column, text, below)
+	if hidden := m.names[:column]; column == m.left && len(hidden) > 0 {
+		lines[0] = m.beyond("‹", hidden) + lines[0][1:]
+	}
+	if hidden := m.names[column+1:]; column == m.left+across(m.drawn.width)-1 && len(hidden) > 0 {
+		lines[0] = look.Spread(lines[0], m.beyond("›", hidden), width)
+	}
 	return lines
+}
+
+// beyond marks the side on which columns are out of view.
+func (m *Model) beyond(mark string, hidden []board.Column) string {
+	if slices.Contains(hidden, board.HumanReview) && m.cards.Count(board.HumanReview) > 0 {
+		return (look.Attention + look.Bold).On(mark)
+	}
+	return look.Bold.On(mark)
 }
 
 func (m *Model) heading(column, width int) string {
@@ -155,14 +192,14 @@ func (m *Model) rule(column, width, below int) string {
 	return look.Rule(width) + hidden
 }
 
-func emptyText(column board.Column) string {
+func emptyText(column board.Column, keys keymap.Map) string {
 	switch column {
 	case board.Ideas:
-		return "Press n to note one."
+		return "Press " + keys.Name("new_idea") + " to note one."
 	case board.Brainstorm:
-		return "Press 2 on a card to talk it over."
+		return "Press " + keys.Name("to_brainstorm") + " on a card to talk it over."
 	case board.Queue:
-		return "Press 3 on a card to queue it."
+		return "Press " + keys.Name("to_queue") + " on a card to queue it."
 	case board.InProgress:
 		return "Agents work here."
 	case board.HumanReview:

@@ -16,7 +16,7 @@ import (
 
 // Dialog is one box.
 type Dialog interface {
-	// Update takes a key, a paste or a turn of the wheel. It returns nil if
+	// Update takes a key, a paste, a Click or a turn of the wheel. It returns nil if
 	// there is nothing to carry out.
 	Update(tea.Msg) Action
 	// view is given the most room that the lines may take.
@@ -110,7 +110,7 @@ func (s *Stack) Remove(d Dialog) {
 
 // Draw dims a screen and draws the top dialog on it. Until the dialog is
 // armed, it shows no keys.
-func (s Stack) Draw(screen *paint.Screen, width int, armed bool) {
+func (s Stack) Draw(screen *paint.Screen, width int, armed bool) Placement {
 	// Around the lines: the border, a blank line above and below, and the hints.
 	const extraRows, extraCols = 5, 6
 	height := len(screen.Lines)
@@ -138,9 +138,9 @@ func (s Stack) Draw(screen *paint.Screen, width int, armed bool) {
 		// A wide character that the box halves is left out, and so are slivers of the board.
 		before, after := "", ""
 		if left > 4 {
-			before, after = ansi.Truncate(line, left-1, ""), ansi.TruncateLeft(line, right+1, "")
+			before, after = look.Head(line, left-1), look.Tail(line, right+1)
 			if look.Width(after) > look.Width(line)-right-1 && after != "" {
-				after = " " + ansi.TruncateLeft(line, right+2, "")
+				after = " " + look.Tail(line, right+2)
 			}
 		}
 		screen.Lines[y] = look.Fit(look.Faint.On(before), left) + framed[y-top] + " " + look.Faint.On(after)
@@ -148,6 +148,7 @@ func (s Stack) Draw(screen *paint.Screen, width int, armed bool) {
 	screen.Cursor = b.cursor
 	screen.Cursor.X += left + extraCols/2
 	screen.Cursor.Y += top + 2
+	return Placement{s.Top(), left + extraCols/2, top + 2, b.width, len(framed) - extraRows, b.hints}
 }
 
 // keyOf names the key of a message, or is empty.

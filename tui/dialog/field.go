@@ -56,6 +56,11 @@ func (f *field) update(msg tea.Msg) error {
 		}
 		msg = tea.PasteMsg{Content: text}
 	}
+	if step := wheelStep(msg); step < 0 {
+		msg = tea.KeyPressMsg{Code: tea.KeyUp}
+	} else if step > 0 {
+		msg = tea.KeyPressMsg{Code: tea.KeyDown}
+	}
 	f.area, _ = f.area.Update(msg)
 	return nil
 }

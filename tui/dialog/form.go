@@ -29,6 +29,8 @@ type form struct {
 	options           []option
 	// focus counts the title, the body and then the options.
 	focus int
+	// focusAt has the focus that a click on each line gives.
+	focusAt []int
 }
 
 const onTitle, onBody, onOptions = 0, 1, 2
@@ -131,7 +133,9 @@ func (f *form) Update(msg tea.Msg) Action {
 	if _, changed := f.changes(); f.leaves(key, changed) {
 		return Close{}
 	}
-	switch {
+	switch click, clicked := msg.(Click); {
+	case clicked:
+		return f.click(click.Line)
 	case key == "ctrl+s", key == "ctrl+enter":
 		return f.save(board.Ideas)
 	case key == "ctrl+r" && f.was.ID == 0:
@@ -148,6 +152,23 @@ func (f *form) Update(msg tea.Msg) Action {
 		return f.choose(f.options[f.focus-onOptions], key)
 	}
 	return nil
+}
+
+// click moves the focus to a line. On the option that has it already, it changes the value.
+func (f *form) click(line int) Action {
+	if line >= len(f.focusAt) {
+		return nil
+	}
+	if f.focus == f.focusAt[line] && f.focus >= onOptions {
+		return f.choose(f.options[f.focus-onOptions], "enter")
+	}
+	f.focus = f.focusAt[line]
+	return nil
+}
+
+// owns gives a focus the lines that have been added to a box.
+func (f *form) owns(b *box, focus int) {
+	f.focusAt = append(f.focusAt, slices.Repeat([]int{focus}, len(b.lines)-len(f.focusAt))...)
 }
 
 func (f *form) step(by int) {
@@ -202,9 +223,12 @@ func (f *form) view(width, height int) box {
 	rows := min(max(room-leastBody, 1), len(f.options))
 	b.lines = append(b.lines, look.Faint.On("Title"))
 	f.title.draw(&b, 2, f.focus == onTitle)
+	f.focusAt = nil
+	f.owns(&b, onTitle)
 	b.lines = append(b.lines, "", look.Faint.On("Body"))
 	f.body.draw(&b, min(max(height/3, 8), room-rows), f.focus == onBody)
 	b.lines = append(b.lines, "")
+	f.owns(&b, onBody)
 	f.drawOptions(&b, rows)
 	b.lines = append(b.lines, remarks...)
 	return b
@@ -220,5 +244,6 @@ func (f *form) drawOptions(b *box, rows int) {
 			bar, style = look.Active.On("▌ "), look.Bold
 		}
 		b.lines = append(b.lines, bar+look.Fit(style.On(o.label), labelWidth)+o.show(b.width-labelWidth-2, top+i == at))
+		f.owns(b, onOptions+top+i)
 	}
 }

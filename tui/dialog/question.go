@@ -122,6 +122,9 @@ func mergeFacts(c *api.Detail, base string, width int) []string {
 	case board.NoChecks:
 		then = "Nothing has tested this work, and nothing will before " + base + " moves."
 	}
+	if c.Stale && c.Checks == board.ChecksPassed {
+		mark, words, style = "! ", "changed since the checks ran", look.Attention
+	}
 	state := style.On(mark + words)
 	if c.Files > 0 {
 		state += fmt.Sprintf("   %s, +%d −%d", look.Count(c.Files, "file"), c.Added, c.Removed)
@@ -147,6 +150,9 @@ func mergeWarnings(c *api.Detail, base string, width int) (lines []string) {
 		if len(open) > 0 {
 			warn(look.Count(len(open), "open finding")+":", open...)
 		}
+	}
+	if c.Unsent > 0 {
+		warn(look.Count(c.Unsent, "comment") + " of yours not sent to the agent.")
 	}
 	if c.ConflictsBase {
 		warn("It conflicts with " + base + ".")
@@ -210,11 +216,11 @@ func MergeOrKeep(c *api.Detail, base string, move api.MoveRequest, refusal error
 }
 
 // ConfirmDelete asks before unmerged work goes to the trash.
-func ConfirmDelete(c *api.Card, refusal error) Dialog {
+func ConfirmDelete(c *api.Card, refusal error, undoKey string) Dialog {
 	return &question{
 		title: fmt.Sprintf("Delete #%d %s?", c.ID, c.Title),
 		text: func(width int) []string {
-			return paragraphs(look.Plain.Wrap(refusal.Error(), width), look.Faint.Wrap("The card and its work go to the trash, and u brings them back.", width))
+			return paragraphs(look.Plain.Wrap(refusal.Error(), width), look.Faint.Wrap("The card and its work go to the trash, and "+undoKey+" brings them back.", width))
 		},
 		choices: []choice{{Hint: look.Hint{Key: "y", Does: "delete"}, action: Delete{Card: c.ID, Confirmed: true}}},
 	}

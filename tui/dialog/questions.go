@@ -65,8 +65,11 @@ func (q *questions) Update(msg tea.Msg) Action {
 	if q.leaves(key, q.at > 0 || slices.ContainsFunc(q.answers, func(a answer) bool { return !a.words.blank() })) {
 		return Close{}
 	}
+	at, clicked := q.clicked(msg)
 	switch rows := len(a.Options) + 1; {
-	case key == "esc", key == "enter" && (a.text() == "" || q.withdrawn()), q.scrolls(key):
+	case clicked && at < len(a.Options):
+		a.cursor, a.marked[at] = at, a.Multiple && !a.marked[at]
+	case key == "esc", key == "enter" && (a.text() == "" || q.withdrawn()), q.scrolls(msg):
 	case key == "enter" && q.at == len(q.answers)-1:
 		var texts []string
 		for _, a := range q.answers {
@@ -111,12 +114,13 @@ func (q *questions) view(width, height int) box {
 	notes := q.notes(&q.draft, b.width)
 	room := height - wordsRows - len(notes)
 	lines := look.Bold.Wrap(plain.Text(a.Text), b.width)
+	q.options = nil
 	for i := range a.Options {
 		if i == 0 {
 			lines = append(lines, "")
 		}
 		start := len(lines)
-		if lines = append(lines, a.option(i, b.width)...); i == a.cursor && q.moved {
+		if lines = append(lines, q.option(i, a.option(i, b.width))...); i == a.cursor && q.moved {
 			q.top = min(max(q.top, len(lines)-room+1), start)
 		}
 	}

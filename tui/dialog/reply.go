@@ -78,10 +78,31 @@ func (a asked) finish(b box, hints ...look.Hint) box {
 }
 
 // preamble is the text above a field. If it is long, the page keys scroll it.
-type preamble struct{ top int }
+type preamble struct {
+	top, shown int
+	// options has, for each of the last lines of the text, the option that it is part of.
+	options []int
+	total   int
+}
 
-func (p *preamble) scrolls(key string) bool {
-	step := map[string]int{"pgdown": 3, "pgup": -3}[key]
+// clicked returns the option that a message is a click on.
+func (p *preamble) clicked(msg tea.Msg) (option int, ok bool) {
+	click, ok := msg.(Click)
+	at := p.top + click.Line - (p.total - len(p.options))
+	if !ok || click.Line >= p.shown || at < 0 || at >= len(p.options) {
+		return 0, false
+	}
+	return p.options[at], true
+}
+
+// option notes that the next lines are those of an option.
+func (p *preamble) option(index int, lines []string) []string {
+	p.options = append(p.options, slices.Repeat([]int{index}, len(lines))...)
+	return lines
+}
+
+func (p *preamble) scrolls(msg tea.Msg) bool {
+	step := map[string]int{"pgdown": 3, "pgup": -3}[keyOf(msg)] + wheelStep(msg)
 	p.top = max(p.top+step, 0)
 	return step != 0
 }
@@ -91,6 +112,7 @@ func (p *preamble) draw(b *box, lines []string, room int) []look.Hint {
 	room = max(room-1, 1)
 	p.top = max(min(p.top, len(lines)-room), 0)
 	b.lines = slices.Concat(lines[p.top:min(p.top+room, len(lines))], []string{""})
+	p.total, p.shown = len(lines), len(b.lines)-1
 	if len(lines) <= room {
 		return nil
 	}
@@ -121,7 +143,9 @@ func (r *reply) Update(msg tea.Msg) Action {
 		request.Text = r.text.text()
 	}
 	choosing := len(options) > 0 && !typed
-	switch {
+	switch at, clicked := r.clicked(msg); {
+	case clicked && choosing:
+		r.text.area.SetValue(options[at])
 	case key == "enter" && (request.Text == "" || r.withdrawn()):
 	case key == "enter" && r.card.Waiting == board.ReasonQuestion:
 		return Answer(request)
@@ -131,7 +155,7 @@ func (r *reply) Update(msg tea.Msg) Action {
 		r.text.area.SetValue(options[(chosen+1)%len(options)])
 	case choosing && (key == "up" || key == "shift+tab"):
 		r.text.area.SetValue(options[(max(chosen, 0)+len(options)-1)%len(options)])
-	case !r.scrolls(key):
+	case !r.scrolls(msg):
 		r.refusal = r.text.update(msg)
 	}
 	return nil
@@ -149,20 +173,21 @@ func (r *reply) view(width, height int) box {
 		hints = append(hints, look.Hint{Key: "↑↓", Does: "choose"})
 	}
 	notes := r.notes(&r.draft, b.width)
-	about := paragraphs(style.Wrap(cmp.Or(r.about, c.Title), b.width), r.options(b.width))
+	about := paragraphs(style.Wrap(cmp.Or(r.about, c.Title), b.width), r.drawOptions(b.width))
 	hints = append(hints, r.draw(&b, about, height-rows-len(notes))...)
 	r.text.draw(&b, min(rows, height-len(b.lines)-len(notes)), true)
 	b.lines = append(b.lines, notes...)
 	return r.finish(b, append(hints, look.Hint{Key: "ctrl+j", Does: "new line"})...)
 }
 
-func (r *reply) options(width int) (lines []string) {
-	for _, option := range r.card.Options {
+func (r *reply) drawOptions(width int) (lines []string) {
+	r.options = nil
+	for i, option := range r.card.Options {
 		mark, style := look.Faint.On("○ "), look.Plain
 		if option == r.text.text() {
 			mark, style = look.Active.On("● "), look.Active
 		}
-		lines = append(lines, look.Hang(mark, style.Wrap(option, width-2))...)
+		lines = append(lines, r.option(i, look.Hang(mark, style.Wrap(option, width-2)))...)
 	}
 	return lines
 }

@@ -33,7 +33,7 @@ func (s *secret) Update(msg tea.Msg) Action {
 		s.value = s.value[:max(len(s.value)-1, 0)]
 	case key == "ctrl+u", key == "ctrl+w":
 		s.value = nil
-	case !s.scrolls(key):
+	case !s.scrolls(msg):
 		s.value, s.refusal = append(s.value, []rune(Typed(msg))...), nil
 	}
 	return nil

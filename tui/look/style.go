@@ -4,7 +4,7 @@ package look
 
 // Style is a run of SGR parameters. Styles add up: Bold + Red.
 //
-// Only the terminal's own colours are used, so that they suit its background.
+// Only the terminal's own colours are used. On a light background the painter darkens some.
 type Style string
 
 const (
@@ -22,6 +22,9 @@ const (
 	Active    Style = ";36"
 )
 
+// Opening begins every style. Its second zero tells the painter our styles from an agent's.
+const Opening = "\x1b[00"
+
 // Reset ends a style.
 const Reset = "\x1b[m"
 
@@ -30,7 +33,7 @@ func (s Style) On(text string) string {
 	if s == Plain || text == "" {
 		return text
 	}
-	return "\x1b[0" + string(s) + "m" + text + Reset
+	return Opening + string(s) + "m" + text + Reset
 }
 
 // Hint is a key and what it does.
@@ -40,14 +43,33 @@ type Hint struct{ Key, Does string }
 func Hints(width int, hints ...Hint) string {
 	line, used, gap := "", 0, ""
 	for _, h := range hints {
-		if used += len(gap) + Width(h.Key) + 1 + Width(h.Does); used > width {
+		if used += len(gap) + h.width(); used > width {
 			break
 		}
 		line += gap + Bold.On(h.Key) + " " + Faint.On(h.Does)
-		gap = "   "
-		if width < 90 {
-			gap = "  "
-		}
+		gap = hintGap(width)
 	}
 	return line
+}
+
+// HintAt returns the hint that Hints puts at a cell, or a zero one.
+func HintAt(x, width int, hints ...Hint) Hint {
+	start := 0
+	for _, h := range hints {
+		end := start + h.width()
+		if x >= start && x < end && end <= width {
+			return h
+		}
+		start = end + len(hintGap(width))
+	}
+	return Hint{}
+}
+
+func (h Hint) width() int { return Width(h.Key) + 1 + Width(h.Does) }
+
+func hintGap(width int) string {
+	if width < 90 {
+		return "  "
+	}
+	return "   "
 }

@@ -21,7 +21,7 @@ func Clip(line string, width int) string {
 	if len(line) <= width {
 		return line
 	}
-	return ansi.Truncate(line, width, "…")
+	return withKeycaps(line, func(line string) string { return ansi.Truncate(line, width, "…") })
 }
 
 // Fit clips or pads a line to exactly the width.
@@ -54,7 +54,9 @@ func FirstFit(width int, forms ...string) string {
 
 // Wrap breaks unstyled text between words, and styles each line.
 func (s Style) Wrap(text string, width int) []string {
-	return s.lines(text, width, func(line string, width int) string { return ansi.Wrap(line, width, "") })
+	return s.lines(text, width, func(line string, width int) string {
+		return withKeycaps(line, func(line string) string { return ansi.Wrap(line, width, "") })
+	})
 }
 
 // Break is Wrap for commands and their output, in which every space counts.
@@ -62,7 +64,9 @@ func (s Style) Break(text string, width int) []string {
 	return s.lines(text, width, hardWrap)
 }
 
-func hardWrap(line string, width int) string { return ansi.Hardwrap(line, width, true) }
+func hardWrap(line string, width int) string {
+	return withKeycaps(line, func(line string) string { return ansi.Hardwrap(line, width, true) })
+}
 
 func (s Style) lines(text string, width int, wrap func(string, int) string) []string {
 	width = max(width, 1)

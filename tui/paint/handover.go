@@ -35,7 +35,7 @@ func (g guest) Run() error {
 	signal.Notify(unheard, syscall.SIGINT, syscall.SIGQUIT)
 	signal.Stop(g.interrupts)
 	defer signal.Stop(unheard)
-	defer signal.Notify(g.interrupts, syscall.SIGINT)
+	defer signal.Notify(g.interrupts, syscall.SIGINT, syscall.SIGQUIT)
 
 	cooked := g.cooked
 	g.restore()

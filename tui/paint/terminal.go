@@ -8,7 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
+	"image/color"
 	"os"
 	"os/signal"
 	"sync"
@@ -36,11 +36,11 @@ const (
 	// Both keyboard protocols are asked for, so that Shift+Enter differs from Enter.
 	pushKeyboard = ansi.SetModifyOtherKeys2 + "\x1b[>5u"
 	popKeyboard  = ansi.ResetModifyOtherKeys + "\x1b[<u"
-	// Bracketed paste, focus, and the mouse with drags in SGR form.
-	reportsOn  = "\x1b[?2004h\x1b[?1004h\x1b[?1002h\x1b[?1006h"
-	reportsOff = "\x1b[?1006l\x1b[?1002l\x1b[?1004l\x1b[?2004l"
+	// Bracketed paste, focus, the mouse with drags in SGR form, and changes of the colours.
+	reportsOn  = "\x1b[?2004h\x1b[?1004h\x1b[?1002h\x1b[?1006h\x1b[?2031h"
+	reportsOff = "\x1b[?2031l\x1b[?1006l\x1b[?1002l\x1b[?1004l\x1b[?2004l"
 
-	enter = pushTitle + ansi.SetModeAltScreenSaveCursor + ansi.ResetModeAutoWrap + reportsOn + pushKeyboard
+	enter = pushTitle + ansi.SetModeAltScreenSaveCursor + ansi.ResetModeAutoWrap + reportsOn + pushKeyboard + askColors
 	leave = ansi.ResetModeSynchronizedOutput + ansi.ResetStyle + popKeyboard + reportsOff + ansi.SetModeAutoWrap +
 		"\x1b[0 q" + ansi.ResetModeAltScreenSaveCursor + ansi.ShowCursor + popTitle
 )
@@ -82,7 +82,7 @@ func Run(ctx context.Context, program Program) error {
 	t := &terminal{program: program, stop: stop, cooked: cooked, out: &colorprofile.Writer{Forward: os.Stdout, Profile: profile}}
 	defer t.restore()
 	t.interrupts = make(chan os.Signal, 1)
-	signal.Notify(t.interrupts, syscall.SIGINT)
+	signal.Notify(t.interrupts, syscall.SIGINT, syscall.SIGQUIT)
 	defer signal.Stop(t.interrupts)
 	_, _ = os.Stdout.WriteString(enter)
 
@@ -124,11 +124,14 @@ type terminal struct {
 	painter painter
 	alarm   *time.Timer
 	alarmAt time.Time
-	// interrupts has SIGINT, except while another program has the terminal.
+	// foreground and light are as the terminal last said.
+	foreground color.Color
+	light      bool
+	// interrupts has SIGINT and SIGQUIT, except while another program has the terminal.
 	interrupts chan os.Signal
 
 	mu  sync.Mutex
-	out io.Writer
+	out *colorprofile.Writer
 	// cooked is nil once the terminal has been restored.
 	cooked *term.State
 }
@@ -180,7 +183,7 @@ func (t *terminal) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case Wake:
 		t.alarmAt = time.Time{}
 	}
-	cmd := t.program.Update(msg)
+	cmd := t.program.Update(t.hearColors(msg))
 	t.paint()
 	return t, t.guard(cmd)
 }
@@ -200,7 +203,7 @@ func (t *terminal) paint() {
 	defer t.mu.Unlock()
 	if changes := t.painter.changes(screen); changes != nil && t.cooked != nil {
 		// A terminal can go without a SIGHUP.
-		if _, err := t.out.Write(changes); err != nil {
+		if _, err := t.out.Write(t.adapt(changes)); err != nil {
 			t.stop()
 		}
 	}

@@ -53,7 +53,7 @@ func New(title string, commands, places []Command) dialog.Dialog {
 
 func (p *palette) Update(msg tea.Msg) dialog.Action {
 	key := p.list.Update(msg)
-	if c, ok := p.list.Selected(); ok && key == "enter" && c.disabled() == "" {
+	if c, ok := p.list.Selected(); ok && (key == "enter" || key == "click") && c.disabled() == "" {
 		return c
 	} else if key == "esc" {
 		return dialog.Close{}

@@ -51,6 +51,15 @@ func (m *Mirror) forwardMouse(msg tea.MouseMsg, top int) {
 	switch {
 	case m.Frame.WantsMouse && (!outside || mouse.Action != api.MousePress):
 		m.Send(api.Input{Mouse: &mouse})
+	case m.Frame.AltScreen && (mouse.Button == tea.MouseWheelUp || mouse.Button == tea.MouseWheelDown):
+		// As terminals do, for pagers and editors.
+		arrow := uv.Key{Code: uv.KeyDown}
+		if mouse.Button == tea.MouseWheelUp {
+			arrow.Code = uv.KeyUp
+		}
+		for range WheelLines {
+			m.Send(api.Input{Key: &arrow})
+		}
 	case mouse.Button == tea.MouseWheelUp:
 		m.Send(api.Input{Scroll: WheelLines})
 	case mouse.Button == tea.MouseWheelDown:

@@ -12,6 +12,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"slipway/internal/api"
+	"slipway/tui/look"
 	"slipway/tui/paint"
 )
 
@@ -180,7 +181,7 @@ func (m *Mirror) cut(rows []string, width int) []string {
 	}
 	cut := make([]string, len(rows))
 	for y, row := range rows {
-		cut[y] = ansi.Truncate(row, width, "")
+		cut[y] = look.Head(row, width)
 	}
 	return cut
 }

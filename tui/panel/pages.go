@@ -9,6 +9,7 @@ import (
 
 	"slipway/board"
 	"slipway/internal/api"
+	"slipway/internal/keymap"
 	"slipway/internal/plain"
 	"slipway/tui/cards"
 	"slipway/tui/look"
@@ -16,6 +17,7 @@ import (
 
 // sheet collects the sections of a tab.
 type sheet struct {
+	keys  keymap.Map
 	width int
 	lines []string
 	// digest stands for the spec or plan, if that is what the lines are.
@@ -49,7 +51,7 @@ func (s *sheet) gap() {
 
 // write returns the tab in view, which is one of text. Until the detail has come, f is nil.
 func (m *Model) write(f *fetched, width int) *sheet {
-	s := &sheet{width: width}
+	s := &sheet{keys: m.keys(), width: width}
 	switch tab := m.Tab(); {
 	case f == nil:
 	case f.err != nil:
@@ -102,7 +104,7 @@ func (s *sheet) card(c *api.Card, d *api.Detail) {
 		s.lines = look.Bold.Wrap(c.Title, width)
 	}
 	if strings.TrimSpace(d.Body) == "" {
-		s.lines = append(s.lines, look.Faint.On("No description. Press e to write one."))
+		s.lines = append(s.lines, look.Faint.On("No description. Press "+s.keys.Name("edit")+" to write one."))
 	} else {
 		s.lines = append(s.lines, look.Plain.Wrap(d.Body, width)...)
 	}

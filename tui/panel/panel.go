@@ -10,6 +10,7 @@ import (
 
 	"slipway/board"
 	"slipway/internal/api"
+	"slipway/internal/keymap"
 	"slipway/tui/cards"
 	"slipway/tui/diff"
 	"slipway/tui/pane"
@@ -41,6 +42,7 @@ type Model struct {
 
 	ctx    context.Context
 	client *api.Client
+	keys   func() keymap.Map
 	card   *api.Card
 
 	mirror *pane.Mirror
@@ -57,6 +59,8 @@ type Model struct {
 	tabEdges [Timeline + 1]int
 	rendered rendering
 	offer    Offer
+	// elapsed is how long the set-up, checks or landing in view have taken.
+	elapsed string
 }
 
 type scroll struct {
@@ -66,8 +70,8 @@ type scroll struct {
 }
 
 // New returns a panel that shows no card.
-func New(ctx context.Context, client *api.Client) *Model {
-	return &Model{ctx: ctx, client: client}
+func New(ctx context.Context, client *api.Client, keys func() keymap.Map) *Model {
+	return &Model{ctx: ctx, client: client, keys: keys}
 }
 
 // Tab returns the tab in view.
@@ -239,4 +243,19 @@ func (d *details) take(f *fetched) {
 		d.known = map[int]*fetched{}
 	}
 	d.known[f.card], d.busy = f, false
+}
+
+// Rewrite drops the text that was last drawn, which may name keys that have changed.
+func (m *Model) Rewrite() { m.page = page{} }
+
+// Stale reports whether the card's files have changed since its checks, if that has been fetched.
+func (m *Model) Stale() (stale, known bool) {
+	if m.card == nil {
+		return false, false
+	}
+	f := m.details.known[m.card.ID]
+	if f == nil || f.err != nil || f.revision != m.card.Revision {
+		return false, false
+	}
+	return f.detail.Stale, true
 }

@@ -54,7 +54,7 @@ func (s *sheet) comments(c *api.Card) []string {
 	if len(counts) == 0 {
 		return nil
 	}
-	return style.Wrap(strings.Join(counts, ", ")+". Press d to read them.", s.prose())
+	return style.Wrap(strings.Join(counts, ", ")+". Press "+s.keys.Name("review")+" to read them.", s.prose())
 }
 
 func (s *sheet) note(c *api.Card, d *api.Detail) {
@@ -122,8 +122,13 @@ func (s *sheet) checks(c *api.Card, d *api.Detail) []string {
 		if check.Outcome != api.CheckNotRun {
 			outcome += fmt.Sprintf(" in %.1fs", check.Seconds)
 		}
-		command := look.Plain.Break(check.Command, s.text()-len(outcome)-4)
-		command[len(command)-1] += "  " + style.On(outcome)
+		var command []string
+		if room := s.text() - len(outcome) - 4; room >= 20 {
+			command = look.Plain.Break(check.Command, room)
+			command[len(command)-1] += "  " + style.On(outcome)
+		} else {
+			command = append(look.Plain.Break(check.Command, s.text()-2), style.Wrap(outcome, s.text()-2)...)
+		}
 		lines = append(lines, look.Hang(style.On(mark)+" ", command)...)
 		if style == look.Bad && check.Output != "" {
 			for _, line := range look.Plain.Break(check.Output, s.text()-4) {

@@ -2,8 +2,11 @@ package panel
 
 import (
 	"fmt"
+	"time"
 
+	"slipway/board"
 	"slipway/internal/api"
+	"slipway/internal/keymap"
 	"slipway/tui/cards"
 	"slipway/tui/diff"
 	"slipway/tui/look"
@@ -26,22 +29,22 @@ type page struct {
 // View returns the tab bar and the tab, as height lines.
 func (m *Model) View(width, height int) []string {
 	if m.card == nil {
-		return look.Fill(append([]string{look.Rule(width)}, look.Hang(look.Margin(width), welcome(width-4))...), height)
+		return look.Fill(append([]string{look.Rule(width)}, look.Hang(look.Margin(width), welcome(m.keys(), width-4))...), height)
 	}
 	body, place := m.body(width, height-1)
 	return look.Fill(append([]string{m.tabBar(width, place)}, body...), height)
 }
 
-func welcome(width int) []string {
+func welcome(keys keymap.Map, width int) []string {
 	lines := []string{""}
 	for _, step := range []look.Hint{
-		{Key: "n", Does: "Note an idea."},
-		{Key: "2", Does: "Talk it over with an agent, which writes the spec."},
-		{Key: "3", Does: "Queue it. An agent builds it on a branch of its own."},
-		{Key: "a", Does: "Attach, to talk to the agent as it works."},
-		{Key: "m", Does: "Merge it, once you have read the checks and the diff."},
+		{Key: keys.Name("new_idea"), Does: "Note an idea."},
+		{Key: keys.Name("to_brainstorm"), Does: "Talk it over with an agent, which writes the spec."},
+		{Key: keys.Name("to_queue"), Does: "Queue it. An agent builds it on a branch of its own."},
+		{Key: keys.Name("attach"), Does: "Attach, to talk to the agent as it works."},
+		{Key: keys.Name("merge"), Does: "Merge it, once you have read the checks and the diff."},
 	} {
-		lines = append(lines, look.Hang(look.Bold.On(step.Key)+"  ", look.Plain.Wrap(step.Does, width-3))...)
+		lines = append(lines, look.Hang(look.Bold.On(step.Key)+"  ", look.Plain.Wrap(step.Does, width-2-look.Width(step.Key)))...)
 	}
 	return lines
 }
@@ -57,7 +60,7 @@ func Heading(c *api.Card, tail string, width int) string {
 // tabBar keeps the tabs at the right, so that they stay still as the selection moves.
 func (m *Model) tabBar(width int, place string) string {
 	tail := ""
-	if place != "" && (width >= 72 || !m.card.HasSpec && !m.card.HasPlan) {
+	if place != "" && width >= 60 && (width >= 72 || !m.card.HasSpec && !m.card.HasPlan) {
 		tail = " " + look.Faint.On(place) + " " + look.Rule(1)
 	}
 	tail += " "
@@ -66,12 +69,14 @@ func (m *Model) tabBar(width int, place string) string {
 		if m.tabEdges[tab] = m.tabEdges[tab-1]; !tab.exists(m.card) {
 			continue
 		}
-		style := look.Faint
+		style, name := look.Faint, " "+tab.String()+" "
 		if tab == m.Tab() {
 			style = look.Reverse + look.Active + look.Bold
+		} else if width < 60 {
+			name = name[:3]
 		}
-		tail += style.On(" " + tab.String() + " ")
-		m.tabEdges[tab] += len(tab.String()) + 2
+		tail += style.On(name)
+		m.tabEdges[tab] += len(name)
 	}
 	tail += " " + look.Rule(1)
 	start := width - look.Width(tail)
@@ -136,18 +141,14 @@ func (m *Model) paneBody(width, height int) (lines []string, place string) {
 	if p.Frame.Scrolled > 0 {
 		place = fmt.Sprintf("↑ %d", p.Frame.Scrolled)
 	}
-	if p.Request.Pane == api.ChecksPane {
-		doing := "● Running the checks"
-		if cards.Merging(m.card) {
-			doing = "● Merging: the checks run on the result first"
-		}
-		return append([]string{look.Margin(width) + look.Active.On(doing)}, p.Crop(width, height-1)...), place
+	if m.toiling() {
+		return append([]string{m.progress(width)}, p.Crop(width, height-1)...), place
 	}
 	switch {
 	case !p.Blank():
 		return p.Crop(width, height), place
 	case !cards.Begun(m.card) && !cards.Interviewing(m.card):
-		return remark("No agent has worked on this card yet. Press 3 to queue it, or 4 to start it now.", width), ""
+		return remark("No agent has worked on this card yet. Press "+m.keys().Name("to_queue")+" to queue it, or "+m.keys().Name("to_in_progress")+" to start it now.", width), ""
 	case p.Err != nil:
 		return remark(p.Trouble(), width), ""
 	case !p.Started:
@@ -155,7 +156,31 @@ func (m *Model) paneBody(width, height int) (lines []string, place string) {
 	case m.card.Doing != "":
 		return remark("Starting…", width), ""
 	case m.card.Attachable:
-		return remark("The agent is not running. Press a to resume its conversation.", width), ""
+		return remark("The agent is not running. Press "+m.keys().Name("attach")+" to resume its conversation.", width), ""
 	}
 	return remark("The agent is not running.", width), ""
+}
+
+// toiling reports whether the pane in view is that of set-up, checks or landing.
+func (m *Model) toiling() bool {
+	return m.card != nil && m.mirror != nil && (m.mirror.Request.Pane == api.ChecksPane || m.card.Job == board.JobSetUp)
+}
+
+// Tick gives the time for the next View, and returns when time alone changes that, if it does.
+func (m *Model) Tick(now time.Time) (next time.Time) {
+	if m.toiling() {
+		m.elapsed, next = cards.Stopwatch(m.card.Since, now)
+	}
+	return next
+}
+
+func (m *Model) progress(width int) string {
+	long, short := "● Running the checks", "● Checks"
+	if cards.Merging(m.card) {
+		long, short = "● Merging: the checks run on the result first", "● Merging"
+	} else if m.card.Job == board.JobSetUp {
+		long, short = "● Setting up the worktree", "● Set-up"
+	}
+	margin, rest := look.Margin(width), "  "+m.elapsed+"  "+look.Faint.On(cards.Activity(m.card))
+	return look.FirstFit(width, margin+look.Active.On(long)+rest, margin+look.Active.On(short)+rest)
 }

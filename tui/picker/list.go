@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/x/ansi"
 	"github.com/sahilm/fuzzy"
 
 	"slipway/internal/plain"
@@ -42,6 +41,8 @@ type List[T any] struct {
 	at, top, page int
 	query         string
 	typing        bool
+	// firstLine is the box's line that has the first row.
+	firstLine int
 }
 
 // Set replaces the items. The selection stays on its item, or else in its place.
@@ -95,9 +96,20 @@ func (l *List[T]) filter(query string) {
 }
 
 // Update takes what is for the list, and returns the name of any other key.
+// A click selects a row and is "click"; on the selected row it is "enter".
 func (l *List[T]) Update(msg tea.Msg) (unused string) {
 	key, writing := dialog.KeyOf(msg), l.typing || l.Prompt != ""
 	switch msg := msg.(type) {
+	case dialog.Click:
+		row := msg.Line - l.firstLine
+		switch {
+		case row < 0 || row >= l.page || l.top+row >= len(l.shown):
+			return ""
+		case l.top+row != l.at:
+			l.at = l.top + row
+			return "click"
+		}
+		key = "enter"
 	case tea.MouseWheelMsg:
 		key = map[tea.MouseButton]string{tea.MouseWheelUp: "up", tea.MouseWheelDown: "down"}[msg.Button]
 	case tea.PasteMsg:
@@ -212,6 +224,7 @@ func (l *List[T]) Draw(b *dialog.Box, height int, heading string, about []string
 	l.page = max(min(height-1-len(about), max(len(l.items), leastRows)), 1)
 	l.top = max(min(l.top, l.at, len(l.shown)-l.page), l.at-l.page+1, 0)
 	l.drawFilter(b, heading)
+	l.firstLine = len(b.Lines)
 
 	var rows []string
 	for y := l.top; y < min(l.top+l.page, len(l.shown)); y++ {
@@ -234,7 +247,7 @@ func (l *List[T]) drawFilter(b *dialog.Box, heading string) {
 	if len(l.shown) > l.page || len(l.shown) < len(l.items) {
 		count = fmt.Sprintf("  %d/%d", min(l.at+1, len(l.shown)), len(l.shown))
 	}
-	query := ansi.TruncateLeft(l.query, look.Width(l.query)-(b.Width-len(count)-4), "")
+	query := look.Tail(l.query, look.Width(l.query)-(b.Width-len(count)-4))
 	switch {
 	case l.Prompt != "":
 		heading = look.Active.On("› ") + cmp.Or(query, look.Faint.On(l.Prompt))

@@ -90,6 +90,9 @@ func (s *several) Update(msg tea.Msg) dialog.Action {
 	if key != "space" {
 		key = s.list.Update(msg)
 	}
+	if _, clicked := msg.(dialog.Click); clicked && key != "" {
+		key = "space"
+	}
 	switch key {
 	case "space", "tab":
 		s.toggle()
@@ -141,7 +144,7 @@ func One(title string, items []Item, current string, choose func(key string) dia
 
 func (o *one) Update(msg tea.Msg) dialog.Action {
 	key := o.list.Update(msg)
-	if item, ok := o.list.Selected(); ok && key == "enter" {
+	if item, ok := o.list.Selected(); ok && (key == "enter" || key == "click") {
 		return o.choose(item.Key)
 	} else if key == "esc" {
 		return dialog.Close{}

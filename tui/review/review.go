@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"slipway/internal/api"
+	"slipway/internal/keymap"
 	"slipway/internal/patch"
 	"slipway/tui/diff"
 )
@@ -15,6 +16,9 @@ const wideFrom = 120
 
 // Model is the screen.
 type Model struct {
+	// Keys are those in force, for messages.
+	Keys keymap.Map
+
 	diff.Sheet
 	Card *api.Card
 	// SinceReview shows only what has changed since the last request for changes.

@@ -43,7 +43,7 @@ func (m *Model) note() []string {
 		return nil
 	}
 	if m.SinceReview {
-		text += " Press a for the whole diff."
+		text += " Press " + m.Keys.Name("since_review") + " for the whole diff."
 	}
 	lines := look.Hang(" ", look.Faint.Wrap(text, m.size.Cols-2))
 	return append(lines[:min(len(lines), 4)], "")

@@ -144,7 +144,7 @@ func (t *text) draw(y int, mark func(at int) look.Style) string {
 		}
 		want := now
 		if style := mark(at); style != look.Plain && at < r.to {
-			want.style = "\x1b[0" + string(style) + "m"
+			want.style = look.Opening + string(style) + "m"
 		}
 		shown.change(&out, want)
 		out.WriteString(piece)

@@ -180,7 +180,8 @@ func (m *Model) View(now time.Time) (lines []string, changeAt time.Time) {
 	g := m.grid
 	lines = make([]string, g.height)
 	if len(m.running) == 0 {
-		return look.Fill([]string{look.Rule(g.width), "", look.Margin(g.width) + "No agent is running. Cards appear here as they start."}, g.height), changeAt
+		note := look.Hang(look.Margin(g.width), look.Plain.Wrap("No agent is running. Cards appear here as they start.", g.width-4))
+		return look.Fill(append([]string{look.Rule(g.width), ""}, note...), g.height), changeAt
 	}
 	for i, c := range m.inView() {
 		col, row := i%g.cols, i/g.cols

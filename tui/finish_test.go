@@ -1,0 +1,243 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"slipway/agent/term"
+	"slipway/board"
+	"slipway/internal/api"
+)
+
+const awkward = " 請求👩‍👩‍👧🇯🇵❤️e\u0301\u03231️⃣☺\ufe0e👍🏽한ｶﾞ"
+
+// shows is fits on an emulator, on which each line must take the cells that the layout gave it.
+func (u *user) shows() {
+	u.Helper()
+	u.fits()
+	screen := term.New(u.size.Cols+20, u.size.Rows+5)
+	for y, line := range u.View().Lines {
+		_, _ = screen.Write([]byte(line))
+		if at := screen.Cursor(); at.Y != y || at.X != ansi.StringWidth(line) {
+			u.Fatalf("at %v, line %d ends at %d,%d and not %d: %q", u.size, y, at.X, at.Y, ansi.StringWidth(line), line)
+		}
+		_, _ = screen.Write([]byte("\r\n"))
+	}
+}
+
+func (u *user) sweeps() {
+	u.Helper()
+	for _, size := range [][2]int{{40, 16}, {41, 24}, {47, 40}, {59, 17}, {79, 24}, {80, 24}, {81, 25}, {99, 31}, {120, 32}, {161, 45}, {300, 24}, {80, 80}, {300, 80}} {
+		u.deliver(tea.WindowSizeMsg{Width: size[0], Height: size[1]})
+		u.shows()
+		u.lacks("needs a terminal")
+	}
+}
+
+func TestAwkwardTitlesOnEveryScreen(t *testing.T) {
+	for _, s := range slices.Concat(scenes(), lifeScenes(), pageScenes()) {
+		t.Run(s.name, func(t *testing.T) {
+			before := s.before
+			s.before = func(d *fakeDaemon) {
+				if before != nil {
+					before(d)
+				}
+				for id, c := range d.cards {
+					c.Title += awkward + awkward
+					d.cards[id] = c
+				}
+			}
+			s.play(t, 200, 60).sweeps()
+		})
+	}
+}
+
+func TestOneCardAndTenThousand(t *testing.T) {
+	for _, n := range []int{1, 10_000} {
+		var list []api.Card
+		for id := range n {
+			list = append(list, api.Card{ID: id + 1, Title: awkward, Column: board.Columns()[id%6], Since: noon})
+		}
+		u := sit(t, startDaemon(t, api.Project{}, list), 80, 24)
+		for _, keys := range []string{"", "G", "v", "vw"} {
+			u.types(keys)
+			u.sweeps()
+		}
+	}
+}
+
+func TestANarrowBoardScrollsSideways(t *testing.T) {
+	u := sit(t, shop(t), 40, 24)
+	u.picks(21)
+	u.sees("Brainstorm 1")
+	u.lacks("Done")
+	u.matches("narrow-40x24")
+	u.types("lllll")
+	u.sees("Done 2")
+	u.lacks("Ideas")
+}
+
+func TestLongWorkShowsProgress(t *testing.T) {
+	d := shop(t)
+	d.edit(8, func(c *api.Card) { c.Step, c.Steps = 2, 3 })
+	u := sit(t, d, 160, 45)
+	u.picks(8)
+	u.sees("● checks 40s")
+	u.sees("Running the checks  40s  2/3 go test ./...")
+	u.waits(u.View().WakeAt.Sub(u.clock))
+	u.sees("● checks 41s")
+	u.sees("Running the checks  41s")
+
+	u.picks(21)
+	u.types("/webhooks" + enter)
+	if at := u.View().WakeAt; !at.IsZero() {
+		t.Fatalf("with the work out of view, the board wakes in %v", at.Sub(u.clock))
+	}
+}
+
+// at returns the cell at which a text begins.
+func (u *user) at(text string) tea.Mouse {
+	u.Helper()
+	u.sees(text)
+	above, _, _ := strings.Cut(u.text(), text)
+	return tea.Mouse{X: ansi.StringWidth(above[strings.LastIndexByte(above, '\n')+1:]), Y: strings.Count(above, "\n"), Button: tea.MouseLeft}
+}
+
+func (u *user) presses(text string) { u.deliver(tea.MouseClickMsg(u.at(text))) }
+func (u *user) drags(to tea.Mouse)  { u.deliver(tea.MouseMotionMsg(to)) }
+func (u *user) letsGo()             { u.deliver(tea.MouseReleaseMsg{}) }
+
+func (u *user) clicks(text string) {
+	u.Helper()
+	u.presses(text)
+	u.letsGo()
+}
+
+func TestDragging(t *testing.T) {
+	for _, view := range []string{"", "v"} {
+		u := sit(t, shop(t), 160, 45)
+		u.types(view)
+		u.presses("#21")
+		u.drags(u.at("CSV export"))
+		u.drags(u.at("#11"))
+		u.sees("Queue: starts it in its turn")
+		u.sees("let go drop")
+		u.sent()
+		u.letsGo()
+		u.sent(moved(21, board.Queue, board.Place{Above: 11}))
+	}
+}
+
+func TestOnlyADropMovesACard(t *testing.T) {
+	u := sit(t, shop(t), 80, 24)
+	u.clicks("#11")
+
+	edge := u.at("#11")
+	edge.X--
+	u.deliver(tea.MouseClickMsg(edge))
+	edge.X--
+	u.drags(edge)
+	u.letsGo()
+
+	u.presses("#21")
+	u.drags(u.at("#11"))
+	u.types(esc)
+	u.drags(u.at("#14"))
+	u.letsGo()
+	u.sent()
+}
+
+func TestColumnsScrollUnderADrag(t *testing.T) {
+	list := []api.Card{{ID: 100, Title: "Held", Column: board.Ideas}}
+	for id := 1; id <= 30; id++ {
+		list = append(list, api.Card{ID: id, Title: fmt.Sprint("Card ", id), Column: board.Done, Since: noon})
+	}
+	u := sit(t, startDaemon(t, api.Project{}, list), 40, 24)
+	u.presses("Held")
+	for _, edge := range []tea.Mouse{{X: 39, Y: 5}, {X: 30, Y: 20}} {
+		u.drags(edge)
+		for range 40 {
+			u.waits(time.Second)
+		}
+	}
+	if !u.drag.scrollAt.IsZero() {
+		t.Fatal("it scrolls on at the end")
+	}
+	u.letsGo()
+	u.sent(moved(100, board.Done, board.Place{Bottom: true}))
+}
+
+func TestClicksInDialogs(t *testing.T) {
+	for _, c := range []struct {
+		card   int
+		keys   string
+		clicks []string
+		want   []string
+	}{
+		{5, "m", []string{"y merge"}, []string{merged(5)}},
+		{5, "m", []string{"checks passed", "esc cancel"}, nil},
+		{6, "r", []string{"○ The buyer's", "enter send"}, []string{said("answer", 6, "The buyer's")}},
+		{21, ":send", []string{"send to Done"}, []string{moved(21, board.Done, board.Place{})}},
+		{5, "NT", []string{"After  ", "After  ", "[ ] #20", "enter done", "ctrl+r queue"},
+			[]string{words("create", api.CreateRequest{Title: "T", Column: board.Queue, After: []int{20}})}},
+	} {
+		u := sit(t, shop(t), 80, 24)
+		u.picks(c.card)
+		u.types(c.keys)
+		u.idle()
+		for _, text := range c.clicks {
+			u.clicks(text)
+		}
+		u.sent(c.want...)
+		if len(u.dialogs) > 0 {
+			t.Errorf("after %v:\n%s", c.clicks, u.text())
+		}
+	}
+}
+
+func TestMergingWarnsOfUnsentCommentsAndStaleChecks(t *testing.T) {
+	d := shop(t)
+	d.edit(5, func(c *api.Card) { c.Unsent, c.Stale = 2, true })
+	d.with(func() { d.details[5] = api.Detail{Stale: true} })
+	u := sit(t, d, 160, 45)
+	u.sees("stale checks")
+	u.lacks("✓ ready")
+	u.types("m")
+	u.sees("2 comments of yours not sent")
+	u.lacks("checks passed")
+}
+
+func TestNoStateRestsOnColourAlone(t *testing.T) {
+	for _, s := range slices.Concat(scenes()[:1], lifeScenes()[:1]) {
+		u := s.play(t, 160, 45)
+		// Every form of every state, by its words without their styles.
+		styled := map[string]string{}
+		for _, column := range board.Columns() {
+			for _, c := range u.cards.In(column) {
+				for _, form := range slices.Concat(append(u.cards.Warnings(c), u.cards.Status(c, noon).Forms)...) {
+					if other, seen := styled[ansi.Strip(form)]; seen && other != form {
+						t.Errorf("only the style tells %q from %q", form, other)
+					}
+					styled[ansi.Strip(form)] = form
+				}
+			}
+		}
+		if selected := fmt.Sprintf("▌ #%d ", u.columns.Selected().ID); len(u.dialogs) == 0 && !strings.Contains(u.text(), selected) {
+			t.Errorf("the selection has no mark:\n%s", u.text())
+		}
+	}
+}
+
+func TestFiftyAgents(t *testing.T) {
+	u := sit(t, crowd(t, 50), 300, 80)
+	u.sweeps()
+	u.types("w")
+	u.seesTiles(50)
+	u.sweeps()
+}
