@@ -38,7 +38,7 @@ func (m *model) openShell(c *api.Card) {
 				m.fail(err)
 				return
 			}
-			ask(m, api.Touch, api.CardRef{Card: c.ID}, func(api.None) {})
+			ask(m, api.Touch, api.CardRef{Card: c.ID}, func(api.None) {}).long = true
 		}}
 	}
 	m.do(func() tea.Msg {

@@ -39,6 +39,7 @@ func (r *reviewScreen) edit() {
 
 func (r *reviewScreen) edited(e fileEdited) {
 	r.board.leaveEditor()
+	r.board.touch(r.Card.ID)
 	if r.refresh(); e.err != nil {
 		r.board.fail(e.err)
 	}

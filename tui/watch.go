@@ -11,7 +11,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"slipway/board"
 	"slipway/internal/api"
 )
 
@@ -149,28 +148,5 @@ func (m *model) shareColors() {
 	if m.colors != nil {
 		c := ask(m, api.SetColors, *m.colors, func(api.None) {})
 		c.long, c.refused = true, func(error) {} // the next daemon is told again
-	}
-}
-
-type recheck struct {
-	card  int
-	stale bool
-}
-
-// recheck has the daemon look again at a ready card whose files, as the panel
-// has just found, were edited behind its back.
-func (m *model) recheck() {
-	c := m.columns.Selected()
-	stale, known := m.panel.Stale()
-	switch {
-	case !known || c.Waiting != board.ReasonReady:
-	case stale == c.Stale:
-		m.rechecked = recheck{}
-	case m.rechecked != recheck{c.ID, stale}:
-		m.rechecked = recheck{c.ID, stale}
-		m.do(func() tea.Msg {
-			_, _ = api.Touch.Call(m.ctx, m.client, api.CardRef{Card: c.ID}) // the panel says it all the same
-			return nil
-		})
 	}
 }

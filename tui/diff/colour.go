@@ -122,6 +122,8 @@ func lexHunk(lexer chroma.Lexer, text string, into []*[]span, deadline time.Time
 	}
 }
 
+const commentStyle = look.Italic + look.Faint
+
 // tokenStyle leaves red and green to the diff, and blue out, which many dark themes hide.
 func tokenStyle(t chroma.TokenType) look.Style {
 	switch {
@@ -132,7 +134,7 @@ func tokenStyle(t chroma.TokenType) look.Style {
 	case t.InSubCategory(chroma.LiteralString):
 		return look.Attention
 	case t.InCategory(chroma.Comment):
-		return look.Italic + look.Faint
+		return commentStyle
 	case t == chroma.GenericHeading, t == chroma.GenericSubheading:
 		return look.Bold
 	}

@@ -47,7 +47,7 @@ func (s *Sheet) Draw(at int, focus Focus) string {
 	case row.Kind == Heading:
 		return focus.mark() + s.heading(f, width-1)
 	case row.Kind == Hunk:
-		return focus.mark() + cells(f.Lines[row.New].Text, 0, width-1, func(int) look.Style { return look.Active + look.Faint })
+		return focus.mark() + cells(f.Lines[row.New].Text, 0, width-1, func(int) look.Style { return look.Active })
 	case row.Kind != Code:
 		return focus.mark() + look.Clip(strings.TrimPrefix(s.layout.texts[row.text], " "), width-1)
 	case !s.Split:
@@ -144,6 +144,10 @@ func (s *Sheet) code(f *patch.File, at int32, old bool, focus Focus) string {
 			return base + look.Reverse
 		}
 		if style, ok := styleAt(&syntax, offset); ok {
+			// A faint green is too pale to read.
+			if style == commentStyle {
+				return style
+			}
 			return base + style
 		}
 		return base

@@ -45,7 +45,7 @@ func TestMatchesAreMarkedAndVisitedInTurn(t *testing.T) {
 		}
 	}
 	lines, _ := m.View()
-	if want := []string{"one \x1b[0;4;33;1mh\x1b[m", "\x1b[0;4;33;1mit\x1b[m", "\x1b[0;32mtwo \x1b[0;7;33;1mh\x1b[m"}; !slices.Equal(lines[:3], want) {
+	if want := []string{"one \x1b[00;4;33;1mh\x1b[m", "\x1b[00;4;33;1mit\x1b[m", "\x1b[0;32mtwo \x1b[00;7;33;1mh\x1b[m"}; !slices.Equal(lines[:3], want) {
 		t.Errorf("got %q, want %q", lines[:3], want)
 	}
 	if m.Search("hitch"); m.Selected() != "last" {
