@@ -38,6 +38,12 @@ func (u *user) sweeps() {
 	}
 }
 
+// retitles gives a card an awkward title.
+func (u *user) retitles(id int) {
+	u.daemon.edit(id, func(c *api.Card) { c.Title += awkward + awkward })
+	u.until("the new title", func() bool { return strings.HasSuffix(u.cards.Get(id).Title, awkward) })
+}
+
 func TestAwkwardTitlesOnEveryScreen(t *testing.T) {
 	for _, s := range slices.Concat(scenes(), lifeScenes(), pageScenes()) {
 		t.Run(s.name, func(t *testing.T) {
@@ -134,6 +140,7 @@ func TestNoStateRestsOnColourAlone(t *testing.T) {
 
 func TestFiftyAgents(t *testing.T) {
 	u := sit(t, crowd(t, 50), 300, 80)
+	u.retitles(u.columns.Selected().ID)
 	u.sweeps()
 	u.types("w")
 	u.seesTiles(50)

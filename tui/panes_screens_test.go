@@ -92,6 +92,10 @@ func TestPaneScreens(t *testing.T) {
 			u.matches("panes/" + s.name + "-80x24")
 			u.deliver(tea.WindowSizeMsg{Width: 160, Height: 45})
 			u.matches("panes/" + s.name + "-160x45")
+			u.retitles(7)
+			if s, ok := u.screen.(*scrollbackScreen); ok {
+				s.card = u.cards.Get(7)
+			}
 			u.sweeps()
 			for _, rows := range []int{1, 16, 17, 24, 80} {
 				for _, cols := range []int{1, 60, 61, 79, 121, 300} {

@@ -166,6 +166,7 @@ func TestReviewScreens(t *testing.T) {
 				u.types(s.keys)
 				u.settled()
 				u.matches(name)
+				u.retitles(5)
 				u.sweeps()
 				for _, cols := range []int{1, 60, 61, 81, 119, 120, 251} {
 					u.deliver(tea.WindowSizeMsg{Width: cols, Height: size.Rows - 8})

@@ -126,3 +126,18 @@ func TestProgressAndStaleChecks(t *testing.T) {
 	screen.send("echo y >>" + filepath.Join(card.Worktree, "new.txt") + "; exit\n")
 	screen.await("stale checks")
 }
+
+func TestDraggingACardStartsIt(t *testing.T) {
+	w := shellAgent(t, "", echoInput)
+	screen := w.host(160, 30)
+	screen.await("Ideas 0")
+	screen.send("nHaul\r\x1b[27u")
+	screen.await("3 queue")
+	x, y := screen.find("#1 Haul")
+	to, _ := screen.find("In Progress")
+	screen.send(mouse(0, x, y, 'M') + mouse(32, to, y, 'M'))
+	screen.await("In Progress: starts it now")
+	equal(t, "the column before the drop", w.Show(1).Column, board.Ideas)
+	screen.send(mouse(0, to, y, 'm'))
+	w.AwaitThread(1, "ready>")
+}
