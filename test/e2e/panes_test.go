@@ -35,9 +35,11 @@ func shellAgent(t *testing.T, settings, script string) *world {
 const echoInput = `stty raw -echo; printf 'ready>'; exec cat -uv`
 
 // reportSize prints the terminal's size at the start, at each resize and for each line typed.
+// A child does the reading, since a shell can miss a signal that comes just before a read.
 const reportSize = `trap 'printf "\nresized to %s>" "$(stty size)"' WINCH
+while read -r line; do printf '%s at %s>' "$line" "$(stty size)"; done </dev/tty &
 printf 'card %s began at %s>' "$SLIPWAY_CARD" "$(stty size)"
-while :; do read -r line && printf '%s at %s>' "$line" "$(stty size)"; done`
+while kill -0 $!; do wait $!; done`
 
 func mouse(button, x, y int, final byte) string {
 	return fmt.Sprintf("\x1b[<%d;%d;%d%c", button, x+1, y+1, final)

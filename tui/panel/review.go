@@ -102,10 +102,10 @@ func (s *sheet) checks(c *api.Card, d *api.Detail) []string {
 	switch words, style := cards.Checks(c.Checks); {
 	case c.Checks == board.NoChecks:
 		lines = style.Wrap(words+": this project has none, so nothing has tested the work", s.text())
+	case c.Stale || d.Stale || c.Checks == "" && len(d.Results.Checks) > 0 && !d.Results.OnMerge:
+		lines = (look.Attention + look.Bold).Wrap("! stale: the files have changed since these ran", s.text())
 	case len(d.Results.Checks) == 0 || c.Checks == board.ChecksSkipped:
 		lines = style.Wrap(words, s.text())
-	case d.Stale || c.Checks == "" && !d.Results.OnMerge:
-		lines = (look.Attention + look.Bold).Wrap("! stale: the files have changed since these ran", s.text())
 	case d.Results.OnMerge:
 		lines = look.Faint.Wrap("on the result of merging with "+cmp.Or(d.Base, "the base"), s.text())
 	}
