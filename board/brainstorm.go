@@ -20,8 +20,7 @@ func (c *Card) currentStage() string {
 
 // brainstorm starts the interview, unless the card waits for the user.
 func (d *decision) brainstorm(c *Card) {
-	idle := c.findRun(func(r Run) bool { return r.Job != JobChat }) == nil
-	if idle && c.Waiting == "" && !d.policy.Hold {
+	if !c.busy() && c.Waiting == "" && !d.policy.Hold {
 		d.begin(c, []Stage{brainstormStage()})
 	}
 }

@@ -29,6 +29,10 @@ type Card struct {
 	Choices Choices `json:"choices,omitzero"`
 	// AddedBy is the card whose agent made this one.
 	AddedBy int `json:"added_by,omitempty"`
+	// Parent is the card that this one is a part of, and Children are this one's parts.
+	Parent   int     `json:"parent,omitempty"`
+	Children []int   `json:"children,omitempty"`
+	Listing  Listing `json:"listing,omitzero"`
 
 	// Stage is empty until the card first starts, and again once it is through.
 	Stage   string `json:"stage,omitempty"`
@@ -36,6 +40,8 @@ type Card struct {
 	// Note is the question asked, or what went wrong and what to do about it.
 	Note    string   `json:"note,omitempty"`
 	Options []string `json:"options,omitempty"`
+	Offer   Offer    `json:"offer,omitempty"`
+	Alone   Alone    `json:"alone,omitzero"`
 	// Secret names the variable that the question asks for. Secrets names those
 	// that were given; their values are never stored.
 	Secret  string   `json:"secret,omitempty"`
@@ -44,12 +50,25 @@ type Card struct {
 	Guidance string `json:"guidance,omitempty"`
 
 	Triage Triage `json:"triage,omitzero"`
+	// Boost is the tier that it moved to after a repeated failure.
+	Boost Tier `json:"boost,omitempty"`
+	// Cost is in US dollars, as far as its agents tell. A budget counts from Allowance.
+	Cost      float64 `json:"cost,omitempty"`
+	Allowance float64 `json:"allowance,omitempty"`
 	// SpecDigest and PlanDigest stand for those documents.
 	SpecDigest   string `json:"spec_digest,omitempty"`
 	PlanDigest   string `json:"plan_digest,omitempty"`
 	PlanApproved bool   `json:"plan_approved,omitempty"`
-	Review       Review `json:"review,omitzero"`
-	Limit        Limit  `json:"limit,omitzero"`
+	// Tasks are those of a plan in phases, and Allowed the verify commands that a person approved.
+	Tasks   []Task   `json:"tasks,omitempty"`
+	Allowed []string `json:"allowed,omitempty"`
+
+	PlanReview Review `json:"plan_review,omitzero"`
+	Review     Review `json:"review,omitzero"`
+	// Verdict is the verifier's last.
+	Verdict Judgement `json:"verdict,omitempty"`
+	Risk    Risk      `json:"risk,omitzero"`
+	Limit   Limit     `json:"limit,omitzero"`
 
 	Critique Critique `json:"critique,omitzero"`
 
@@ -67,9 +86,15 @@ type Card struct {
 	// Failure is the last one that no agent has been told of.
 	Failure string `json:"failure,omitempty"`
 	// Unchecked says that the files may have changed since the checks.
-	Unchecked bool     `json:"unchecked,omitempty"`
-	Evidence  Evidence `json:"evidence,omitzero"`
-	Approval  Approval `json:"approval,omitzero"`
+	Unchecked bool `json:"unchecked,omitempty"`
+	// Written says that a stage that writes has run.
+	Written bool `json:"written,omitempty"`
+	// Head is the commit that Slipway last made sure of. It is empty while an agent writes.
+	Head string `json:"head,omitempty"`
+	// Passed has, by stage, the commit on which it passed or was approved.
+	Passed   map[string]string `json:"passed,omitempty"`
+	Evidence Evidence          `json:"evidence,omitzero"`
+	Approval Approval          `json:"approval,omitzero"`
 	// Landed is the base's move that took in the card's work.
 	Landed Range `json:"landed,omitzero"`
 }
@@ -92,7 +117,10 @@ type Conversation struct {
 // Progress is the stage machine's memory.
 type Progress struct {
 	// Rounds counts, by stage, the failures that went back for another try.
-	Rounds map[string]int `json:"rounds,omitempty"`
+	Rounds map[string]int     `json:"rounds,omitempty"`
+	Last   map[string]Attempt `json:"last,omitempty"`
+	// Retries counts the times in a row that a stage started again after a fault of its own.
+	Retries int `json:"retries,omitempty"`
 	// Results holds the stages of the current group that have ended.
 	Results []Result `json:"results,omitempty"`
 	Facts   []string `json:"facts,omitempty"`
@@ -100,6 +128,10 @@ type Progress struct {
 	Lists map[string][]Item `json:"lists,omitempty"`
 	// Item is the index in the list that the current stage repeats over.
 	Item int `json:"item,omitempty"`
+	// From is the commit at which the work on that item began, or empty for the branch's start.
+	From string `json:"from,omitempty"`
+	// Inherited is the workflow for the children of a card that is being split.
+	Inherited string `json:"inherited,omitempty"`
 }
 
 // Result is how one stage of a group ended.
@@ -108,6 +140,11 @@ type Result struct {
 	Failed bool   `json:"failed,omitempty"`
 	Note   string `json:"note,omitempty"`
 	Detail string `json:"detail,omitempty"`
+	// Fingerprint is the same for the same failure.
+	Fingerprint string `json:"fingerprint,omitempty"`
+	// Doubt is what a person must judge.
+	Doubt string `json:"doubt,omitempty"`
+	Fixes []Task `json:"fixes,omitempty"`
 }
 
 // Feedback is something to tell the agent of a stage.
@@ -161,6 +198,8 @@ type Evidence struct {
 type Approval struct {
 	Given      bool `json:"given"`
 	SkipChecks bool `json:"skip_checks,omitempty"`
+	// InAdvance says that they gave it by choosing a workflow with no last gate.
+	InAdvance bool `json:"in_advance,omitempty"`
 	// Stage and Waiting are where the card goes back to if it does not land.
 	Stage   string `json:"stage,omitempty"`
 	Waiting Reason `json:"waiting,omitempty"`
@@ -202,6 +241,7 @@ func (c *Card) clone() *Card {
 	copied.Critique.Comments = slices.Clone(c.Critique.Comments)
 	copied.Conversations = maps.Clone(c.Conversations)
 	copied.Progress.Rounds = maps.Clone(c.Progress.Rounds)
+	copied.Tasks, copied.Passed, copied.Progress.Last = slices.Clone(c.Tasks), maps.Clone(c.Passed), maps.Clone(c.Progress.Last)
 	copied.Progress.Results = slices.Clone(c.Progress.Results)
 	copied.Progress.Facts = slices.Clone(c.Progress.Facts)
 	copied.Progress.Lists = maps.Clone(c.Progress.Lists)

@@ -73,7 +73,7 @@ func (d *decision) chatBegan(c *Card, run *Run) {
 	if !d.takeUpStage(c, run) {
 		c.Unchecked = true
 		// Their result would be of files that are about to change.
-		c.stop(func(r Run) bool { return r.Job == JobChecks || r.Job == JobInspect })
+		c.stop(func(r Run) bool { return r.Job.Proves() || r.Job == JobInspect })
 	}
 }
 
@@ -82,7 +82,7 @@ func (d *decision) chatBegan(c *Card, run *Run) {
 func (d *decision) takeUpStage(c *Card, run *Run) bool {
 	stage := d.workflow(c).Stage(c.currentStage())
 	// The process has the permissions of the stage that it was started for.
-	if c.Waiting == "" || stage.Kind != AgentStage || stage.Name != run.Was {
+	if c.Waiting == "" || c.Offer == OfferCommands || c.Offer == OfferBudget || stage.Kind != AgentStage || stage.Name != run.Was {
 		return false
 	}
 	d.release(c)
@@ -102,7 +102,7 @@ func (d *decision) reportedInChat(c *Card, run Run, report *Report) error {
 		return errors.New("no stage is running: the user is in this conversation, so ask them here")
 	}
 	stage := d.policy.StageOf(c, run)
-	if !stage.Writes && (stage.Report != PlanShape || c.Waiting != ReasonPlan) {
+	if !stage.Writes && (!stage.plans() || c.Waiting != ReasonPlan) {
 		return fmt.Errorf("the stage %s is over", stage.Name)
 	}
 	d.keep(c, stage, *report)
@@ -120,12 +120,12 @@ func (d *decision) inspected(c *Card, changed bool) {
 	c.Unchecked = false
 	w := d.workflow(c)
 	checks := w.first(JobChecks)
-	if !changed || checks < 0 || w.index(c.Stage) < checks {
+	if !changed || checks < 0 || w.index(c.Stage) < checks || c.Alone.Name != "" || c.Merged() {
 		return
 	}
-	c.Evidence = Evidence{}
+	c.Evidence, c.Head = Evidence{}, ""
 	d.enter(c, checks)
-	d.log(c, EntryNoted, "", "the chat changed files, so the checks run again")
+	d.log(c, EntryNoted, "", "its files have changed, so the checks run again")
 	if c.Column == HumanReview {
 		d.release(c)
 		c.Column = InProgress

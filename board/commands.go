@@ -82,6 +82,12 @@ func (e Add) apply(d *decision) error {
 	if (e.Column == InProgress || e.Column == Brainstorm) && e.By != 0 {
 		return errors.New("an agent may queue a card, but only a person may start one out of turn")
 	}
+	if e.By != 0 && (len(e.Choices.Checks) > 0 || e.Choices.Auto) {
+		return errors.New("only a person may give a card a check to run, or let it skip a gate")
+	}
+	if w := d.policy.Workflows[e.Workflow]; e.By != 0 && w.has(func(s Stage) bool { return s.Action == JobRun }) {
+		return fmt.Errorf("the workflow %s runs commands, so only a person may choose it", e.Workflow)
+	}
 	if e.By != 0 && d.policy.PlanApproval && (e.Workflow != "" || cmp.Or(e.Choices.Plan, PlanAlways) != PlanAlways) {
 		return errors.New("the user approves plans here, so only a person may choose a card's workflow or spare it a plan")
 	}

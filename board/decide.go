@@ -1,10 +1,8 @@
 package board
 
 import (
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -15,7 +13,13 @@ type Policy struct {
 	Workflow, Agent string
 	Plan            PlanMode
 	PlanApproval    bool
-	MaxRunning      int
+	// MinGates is the fewest that a workflow picked by triage may have.
+	MinGates int
+	// Commands has, by stage, what the action run runs where the workflow does not say.
+	Commands map[string]string
+	// Permitted are the commands that may run unasked. A last * stands for any further words.
+	Permitted  []string
+	MaxRunning int
 	// Rounds is how often a failure goes back, where a stage does not say.
 	Rounds int
 	// IdleTimeout is how long a waiting card's agent is kept.
@@ -26,15 +30,6 @@ type Policy struct {
 	Limits map[string]time.Time
 	// Hold keeps any stage from starting.
 	Hold bool
-}
-
-// WorkflowNamed returns a workflow, or an error that lists those there are.
-func (p Policy) WorkflowNamed(name string) (Workflow, error) {
-	w, ok := p.Workflows[name]
-	if !ok {
-		return w, fmt.Errorf("there is no workflow %q: use one of %s", name, strings.Join(slices.Sorted(maps.Keys(p.Workflows)), ", "))
-	}
-	return w, nil
 }
 
 // Event is a person's command, or news of a run.
@@ -111,7 +106,7 @@ func (d *decision) edit(c *Card) *Card {
 	return d.cards[c.ID]
 }
 
-func (d *decision) workflow(c *Card) Workflow { return d.policy.Workflows[c.Workflow] }
+func (d *decision) workflow(c *Card) Workflow { return d.policy.WorkflowOf(c) }
 
 func (d *decision) log(c *Card, kind EntryKind, stage, text string) {
 	d.change.Log = append(d.change.Log, Entry{Time: d.now, Card: c.ID, Kind: kind, Stage: stage, Text: text})
@@ -119,4 +114,8 @@ func (d *decision) log(c *Card, kind EntryKind, stage, text string) {
 
 func (d *decision) write(c *Card, name DocumentName, text string) {
 	d.change.Documents = append(d.change.Documents, Document{Card: c.ID, Name: name, Text: text})
+}
+
+func (d *decision) appendTo(c *Card, name DocumentName, text string) {
+	d.change.Documents = append(d.change.Documents, Document{Card: c.ID, Name: name, Text: text, Append: true})
 }

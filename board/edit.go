@@ -16,6 +16,8 @@ type Edit struct {
 	Choices                 *Choices
 	Workflow, Agent         *string
 	After                   *[]int
+	// FromFile takes a plan at any time, since the user's file already holds it.
+	FromFile bool
 }
 
 func (e Edit) apply(d *decision) error {
@@ -46,11 +48,12 @@ func (e Edit) texts(d *decision, c *Card) error {
 		d.writeSpec(c, *e.Spec)
 	}
 	if e.Plan != nil {
-		if c.Waiting != ReasonPlan {
+		if c.Waiting != ReasonPlan && !e.FromFile {
 			return fmt.Errorf("the plan of #%d can be edited only while it waits for approval: request changes instead", c.ID)
 		}
-		faults = append(faults, checkText("plan", *e.Plan))
-		d.writePlan(c, *e.Plan)
+		if faults = append(faults, checkText("plan", *e.Plan), d.writePlan(c, *e.Plan, true)); c.Waiting != ReasonPlan {
+			d.tellOfEdit(c)
+		}
 	}
 	return errors.Join(faults...)
 }
@@ -66,13 +69,18 @@ func (e Edit) choices(d *decision, c *Card) error {
 		c.Agent = *e.Agent
 	}
 	if e.Workflow != nil && *e.Workflow != c.Workflow {
-		if c.Stage != "" {
-			return fmt.Errorf("#%d has started, so it keeps the workflow %s", c.ID, c.Workflow)
+		if c.Stage != "" && (c.Column == InProgress || c.Merged() || c.midTurn()) {
+			return fmt.Errorf("#%d is at work, so it keeps the workflow %s: stop it first, with `slipway move %d human-review`", c.ID, c.Workflow, c.ID)
 		}
 		if _, err := d.policy.WorkflowNamed(*e.Workflow); err != nil && *e.Workflow != "" {
 			return err
 		}
-		c.Workflow = *e.Workflow
+		if c.Stage == "" {
+			c.Workflow = *e.Workflow
+		} else if d.switchWorkflow(c, *e.Workflow); c.Column == HumanReview {
+			d.release(c)
+			c.Waiting = ReasonStopped
+		}
 	}
 	if e.After == nil {
 		return nil

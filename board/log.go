@@ -33,6 +33,7 @@ const (
 	EntryStarted  EntryKind = "started"
 	EntryPassed   EntryKind = "passed"
 	EntryFailed   EntryKind = "failed"
+	EntryTaskDone EntryKind = "task"
 	EntryReminded EntryKind = "reminded"
 	EntryLimited  EntryKind = "limited"
 	EntryLearned  EntryKind = "learned"
@@ -86,6 +87,8 @@ type Document struct {
 	Card int
 	Name DocumentName
 	Text string
+	// Append adds Text to what is stored.
+	Append bool
 }
 
 // DocumentName names a card's document.
@@ -95,13 +98,20 @@ const (
 	Body DocumentName = "body"
 	Spec DocumentName = "spec"
 	Plan DocumentName = "plan"
-	// ReviewSummary goes with the card's Review.
-	ReviewSummary DocumentName = "review"
+	// Design is the approach that the user picked.
+	Design DocumentName = "design"
+	// Reviews has every round of every review, as Markdown.
+	Reviews DocumentName = "reviews"
+	// Verified holds a Verification.
+	Verified DocumentName = "verified"
 	// Summary is the last report of a stage that writes.
 	Summary DocumentName = "summary"
 	// CheckResults goes with the card's Evidence.
 	CheckResults DocumentName = "checks"
 )
+
+// ReviewSummary names the last summary of a stage that reviews.
+func ReviewSummary(stage string) DocumentName { return DocumentName("review:" + stage) }
 
 // Noted adds a line to a card's timeline.
 type Noted struct {

@@ -16,6 +16,9 @@ func (e Merge) apply(d *decision) error {
 	if err != nil {
 		return err
 	}
+	if c.Column == HumanReview && !c.midTurn() {
+		d.endAlone(c)
+	}
 	w := d.workflow(c)
 	land := w.first(JobLand)
 	switch {
@@ -36,6 +39,10 @@ func (e Merge) apply(d *decision) error {
 	}
 	d.halt(c)
 	c.Approval = Approval{Given: true, SkipChecks: e.SkipChecks, Stage: c.Stage, Waiting: cmp.Or(c.Waiting, ReasonStopped)}
+	if c.Waiting == ReasonApproval {
+		// Its note, which says what to approve, does not outlast the attempt.
+		c.Approval.Waiting = ReasonStopped
+	}
 	d.release(c)
 	d.enter(c, land)
 	c.Column = InProgress
@@ -58,7 +65,8 @@ func (d *decision) withdrawApproval(c *Card) {
 	}
 }
 
-// Pinned ties the order to merge to a commit.
+// Pinned ties the order to merge to a commit. If that lacks proof that a merge
+// needs, the landing stops and the card goes back for it.
 type Pinned struct {
 	RunRef
 	Head string
@@ -66,10 +74,30 @@ type Pinned struct {
 
 func (e Pinned) apply(d *decision) error {
 	c, _, err := d.running(e.RunRef)
-	if err == nil {
-		c.Approval.Head = e.Head
+	if err != nil {
+		return err
 	}
-	return err
+	approval, unproven := c.Approval, d.unproven(c, e.Head)
+	if approval.SkipChecks || len(unproven) == 0 && (!approval.InAdvance || e.Head == c.Head && d.whyNotAlone(c) == "") {
+		c.Approval.Head = e.Head
+		return nil
+	}
+	d.halt(c)
+	w := d.workflow(c)
+	back := w.index(c.Stage)
+	if len(unproven) > 0 {
+		back = min(back, w.index(unproven[0]))
+	}
+	if checks := w.first(JobChecks); e.Head != c.Head && checks >= 0 {
+		back = min(back, checks)
+	}
+	if c.Head = e.Head; back >= 0 {
+		d.enter(c, back)
+	}
+	if !approval.InAdvance {
+		d.wait(c, ReasonFailed, fmt.Sprintf("%s must pass on its present commit, %.10s: `slipway move %d queue` sees to that", joined(unproven), e.Head, c.ID))
+	}
+	return nil
 }
 
 // Landing says that the base is about to move. From then on no command can

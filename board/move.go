@@ -51,7 +51,7 @@ func (e Move) apply(d *decision) error {
 		d.stopAwaiting(c)
 		// While it was away, anyone may have changed its files.
 		c.Unchecked = c.Evidence.Commit != ""
-		if d.workflow(c).Stage(c.Stage).Kind == GateStage {
+		if stage := d.workflow(c).Stage(c.Stage); stage.Kind == GateStage || stage.Action == JobLand {
 			// If it passed its own checks and then failed to merge, only its agent can help.
 			d.tellFailure(c)
 		}
@@ -75,8 +75,10 @@ func (d *decision) reopen(c *Card) {
 		// The old worktree could not be cleared, so the work goes on in it.
 		c.Workspace.Spent = false
 	}
-	c.Landed, c.Evidence, c.Progress, c.Review = Range{}, Evidence{}, Progress{}, Review{}
+	c.Landed, c.Evidence, c.Progress, c.Review, c.PlanReview = Range{}, Evidence{}, Progress{}, Review{}, Review{}
+	c.Triage, c.Boost, c.Risk, c.Verdict, c.Head, c.Passed, c.Allowed = Triage{}, "", Risk{}, "", "", nil, nil
 	// That plan has been carried out.
-	d.writePlan(c, "")
+	_ = d.writePlan(c, "", false) // no text is no fault
+	d.write(c, Design, "")
 	d.tell(c, Feedback{Kind: CardReopened})
 }

@@ -20,6 +20,7 @@ const positionGap = 1 << 20
 func (d *decision) put(c *Card, column Column, place Place) {
 	if c.Column != column {
 		c.Column, c.Since = column, d.now
+		c.Listing.follow(column)
 	}
 	if place == (Place{}) {
 		place.Top = column == Ideas || column == Done

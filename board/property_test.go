@@ -5,6 +5,7 @@ import (
 	"flag"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -18,10 +19,13 @@ func TestAnyEventsKeepThePromises(t *testing.T) {
 			_ = f.Value.Set(value)
 		}
 	}
-	for name, workflow := range map[string][]string{"direct": nil, "standard": nil, "everything": {everything}} {
+	for name, workflow := range map[string][]string{
+		"direct": nil, "standard": nil, "verified": nil, "enterprise": nil, "hotfix": nil, "deployed": nil, "auto": nil, "everything": {everything},
+	} {
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
 			b := newTable(t, workflow...)
-			b.policy.MaxRunning, b.policy.PlanApproval = 2, true
+			b.policy.MaxRunning, b.policy.PlanApproval, b.policy.MinGates = 2, true, 1
+			b.policy.Commands = map[string]string{"deploy": "ship", "smoke": "probe"}
 			if workflow == nil {
 				b.policy.Workflow = name
 			}
@@ -77,7 +81,7 @@ func faultOf(b *table, c, was *Card, event Event) string {
 	count := func(match func(Run) bool) int {
 		return len(slices.DeleteFunc(slices.Clone(c.Runs), func(r Run) bool { return !match(r) }))
 	}
-	w := b.policy.Workflows[c.Workflow]
+	w := b.policy.WorkflowOf(c)
 	_, merging := event.(Merge)
 	_, recovered := event.(Recovered)
 	switch {
@@ -91,7 +95,15 @@ func faultOf(b *table, c, was *Card, event Event) string {
 		return "runs something while its files move"
 	case was != nil && was.Chore() != nil && c.Run(was.Chore().ID) == nil && !recovered && !endsRun(event, c.ID):
 		return "had a chore stopped"
-	case c.PlanDigest != "" && !c.PlanApproved && count(func(r Run) bool { return r.Job.IsAgent() && b.policy.StageOf(c, r).Writes }) > 0:
+	case c.Stage != "" && w.index(c.Stage) < 0:
+		return "is at a stage that its workflow lacks"
+	case c.runOf(JobTasks) != nil && len(b.policy.unapproved(c)) > 0:
+		return "runs a command that nobody allowed"
+	case c.Approval.InAdvance && (c.Workflow != "hotfix" || c.Evidence.Verdict != ChecksPassed || c.Risk.Approval && c.Approval.Head != ""):
+		return "merges by itself, and may not"
+	case c.Approval.Head != "" && slices.ContainsFunc(c.Risk.Reviewers, func(name string) bool { return c.Passed[name] != c.Approval.Head }):
+		return "merges without a reviewer that its risk calls for"
+	case c.PlanDigest != "" && !c.PlanApproved && w.has(func(s Stage) bool { return s.Reason == ReasonPlan }) && !replanned(b, c) && count(func(r Run) bool { return r.Job.IsAgent() && b.policy.StageOf(c, r).Writes }) > 0:
 		return "may write before its plan is approved"
 	case (c.Column == InProgress || c.Column == Brainstorm && c.Waiting == "") && len(c.Runs) == 0:
 		return "is in progress with nothing running"
@@ -101,7 +113,7 @@ func faultOf(b *table, c, was *Card, event Event) string {
 		return "runs something in the trash"
 	case c.runOf(JobLand) != nil && !c.Approval.Given:
 		return "lands without approval"
-	case c.Approval.Given && (c.Column != InProgress || (!merging && !was.Approval.Given)):
+	case c.Approval.Given && (c.Column != InProgress || (!merging && !was.Approval.Given && !c.Approval.InAdvance)):
 		return "has an approval that no person just gave"
 	case c.AgentRun() != nil && !c.Workspace.HasWorktree():
 		return "has an agent and no worktree"
@@ -111,6 +123,11 @@ func faultOf(b *table, c, was *Card, event Event) string {
 		return "became ready with failed checks"
 	}
 	return ""
+}
+
+// replanned reports whether the user ran a stage alone, which may have written a plan for work that was under way.
+func replanned(b *table, c *Card) bool {
+	return slices.ContainsFunc(b.log, func(e Entry) bool { return e.Card == c.ID && strings.HasPrefix(e.Text, "runs plan") })
 }
 
 func history(b *table, card int) (lines string) {
@@ -142,20 +159,35 @@ func randomEvent(t *rapid.T, b *table) Event {
 		Merge{Card: c.ID}, Approve{Card: c.ID}, Move{Card: c.ID, Column: Queue}, Restore{c.ID}, Tick{},
 		Move{Card: c.ID, Column: rapid.SampledFrom(Columns()).Draw(t, "column"), Place: Place{Above: 1}},
 		Revise{Card: c.ID, Text: "Again."}, Answer{Card: c.ID, Text: "Yes."}, Edit{Card: c.ID, Body: new("More.")},
-		OpenChat{Card: c.ID}, Recovered{}, Delete{c.ID},
+		OpenChat{Card: c.ID}, Recovered{}, Delete{c.ID}, Approve{Card: c.ID}, Answer{Card: c.ID, Text: "1"},
+		RunStage{c.ID, rapid.SampledFrom([]string{"checks", "build", "quality", "plan", "verify", "deploy"}).Draw(t, "stage")},
 	}).Draw(t, "command")
 }
 
 func runEvent(t *rapid.T, b *table, c *Card, run Run) Event {
 	ref := RunRef{c.ID, run.ID}
 	if run.Job.IsAgent() {
-		stage := b.policy.Workflows[c.Workflow].Stage(run.Stage)
+		stage := b.policy.WorkflowOf(c).Stage(run.Stage)
+		if pending := c.PendingTasks(); len(pending) > 0 && stage.ForEach != "" && stage.Writes && rapid.Bool().Draw(t, "task") {
+			return TaskDone{RunRef: ref, Task: pending[0].ID, Commit: "t1", Worn: rapid.Bool().Draw(t, "worn")}
+		}
 		report := &Report{Summary: "Done.", Facts: stage.Facts}
 		switch stage.Report {
-		case ItemsShape:
+		case ItemsShape, ApproachesShape:
 			report.Items = []Item{{Title: "One"}, {Title: "Two"}}
 		case TriageShape:
 			report.Tier, report.NeedsPlan = Deep, true
+		case RouteShape:
+			report.Tier, report.Workflow = Deep, "tdd"
+		case PhasesShape:
+			report.Plan = twoPhases
+		case VerificationShape:
+			report.Criteria = []Criterion{{Text: "It works.", Evidence: "Ran it.", Verdict: rapid.SampledFrom([]Judgement{Pass, Pass, Fail, Inconclusive}).Draw(t, "verdict")}}
+			report.Fixes = []Task{{Name: "Mend it", Verify: "new command"}}
+		case FindingsShape:
+			if rapid.IntRange(0, 3).Draw(t, "finds") == 3 {
+				report.Findings = []Finding{{Kind: Critical, File: "a.go", Text: "Wrong."}}
+			}
 		}
 		signal := rapid.SampledFrom([]Signal{SignalPrompted, SignalEnded, SignalStarted, SignalBlocked, SignalInterrupted, SignalPaused, SignalFailed, SignalLimited}).Draw(t, "signal")
 		return rapid.SampledFrom([]Event{
@@ -172,7 +204,7 @@ func runEvent(t *rapid.T, b *table, c *Card, run Run) Event {
 	}
 	ended := Ended{RunRef: ref, Changed: rapid.Bool().Draw(t, "changed")}
 	if rapid.IntRange(0, 4).Draw(t, "luck") == 4 {
-		ended.Failure, ended.Fault = "no", rapid.SampledFrom([]Fault{FaultWork, FaultTools, FaultCheckout, FaultNoWorktree, FaultNoBranch}).Draw(t, "fault")
+		ended.Failure, ended.Fault = "no", rapid.SampledFrom([]Fault{FaultWork, FaultTools, FaultPassing, FaultCheckout, FaultNoWorktree, FaultNoBranch}).Draw(t, "fault")
 		if ended.Fault == FaultWork && run.Job == JobSetUp {
 			ended.Fault = FaultTools
 		}
@@ -184,10 +216,16 @@ func runEvent(t *rapid.T, b *table, c *Card, run Run) Event {
 	switch {
 	case run.Job == JobSetUp && c.Workspace.State != Made:
 		return Placed{RunRef: ref, Branch: "branch", Base: "main"}
+	case run.Job == JobChecks && rapid.IntRange(0, 5).Draw(t, "risky") == 5:
+		return Assessed{ref, Risk{Tier: "high", Reviewers: []string{"licences"}, Approval: ended.Changed}}
+	case run.Job == JobLand && c.Approval.Head == "":
+		return Pinned{ref, rapid.SampledFrom([]string{b.commit(c.ID), b.commit(c.ID), "by hand"}).Draw(t, "head")}
 	case run.Job == JobLand && c.Approval.Moving.To == "":
 		return Landing{ref, Range{"b0", "b1"}}
 	case run.Job == JobChecks || run.Job == JobLand:
-		ended.Evidence = Evidence{Commit: "c1", Verdict: ChecksPassed}
+		ended.Evidence = Evidence{Commit: b.commit(c.ID), Verdict: ChecksPassed}
+	case run.Job.Proves():
+		ended.Head = b.commit(c.ID)
 	}
 	return ended
 }

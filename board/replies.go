@@ -42,8 +42,23 @@ func (e Revise) apply(d *decision) error {
 	if c.currentStage() == "" && !c.Workspace.Used {
 		return fmt.Errorf("#%d has not started, so there is nothing to change yet: edit the card instead", c.ID)
 	}
+	if c.Alone.Name != "" {
+		d.halt(c)
+	}
 	w := d.workflow(c)
-	ofWork := c.Column != Brainstorm && w.Stage(w.builder(cmp.Or(c.Approval.Stage, c.Stage))).Writes
+	hearer := w.builder(cmp.Or(c.Approval.Stage, c.Stage))
+	if c.Offer == OfferCommands {
+		hearer = w.Stage(c.Stage).ForEach
+	}
+	if hearer == "" && c.Column != Brainstorm {
+		return fmt.Errorf("the workflow %s of #%d has no agent to make changes", c.Workflow, c.ID)
+	}
+	if c.landedAndRunning() && w.index(hearer) < w.first(JobLand) {
+		// What has landed changes only on a new branch.
+		d.halt(c)
+		c.Stage = ""
+	}
+	ofWork := c.Column != Brainstorm && w.Stage(hearer).Writes
 	if e.Text = strings.TrimSpace(e.Text); e.Text != "" || !ofWork || len(c.Critique.In(CommentUnsent)) == 0 {
 		if err := checkText("request for changes", e.Text); err != nil {
 			return err
@@ -56,6 +71,9 @@ func (e Revise) apply(d *decision) error {
 	if c.Column == Brainstorm {
 		request.For = BrainstormStage
 	} else {
+		if c.Offer == OfferCommands {
+			request.For = hearer
+		}
 		d.withdrawApproval(c)
 		d.reopen(c)
 		d.tellFailure(c)
@@ -104,6 +122,8 @@ func (e Answer) apply(d *decision) error {
 		return err
 	case c.asksOfAbandoned():
 		return d.answerAbandoned(c, e.Text)
+	case d.workflow(c).Stage(c.currentStage()).Kind == GateStage:
+		return d.pick(c, d.workflow(c).Stage(c.Stage), e.Text)
 	default:
 		d.replied(c, e.Text)
 	}
@@ -150,56 +170,6 @@ func (e Decided) apply(d *decision) error {
 	return nil
 }
 
-// Approve queues a card whose spec is written, or lets one past a gate other than
-// the last review, which takes Merge.
-type Approve struct {
-	Card int
-	// Digest is that of the text that the user read, if that is known.
-	Digest string
-}
-
-// Pending returns the digest of the text that Approve would accept, or "".
-func (c *Card) Pending() string {
-	switch {
-	case c.Waiting == ReasonPlan:
-		return c.PlanDigest
-	case c.Waiting == ReasonApproval && c.Column == Brainstorm:
-		return c.SpecDigest
-	}
-	return ""
-}
-
-func (e Approve) apply(d *decision) error {
-	c, err := d.commanded(e.Card)
-	switch {
-	case err != nil:
-		return err
-	case c.Waiting == ReasonReady:
-		return fmt.Errorf("#%d is ready for review: `slipway merge %d` lands it", c.ID, c.ID)
-	case c.Waiting != ReasonPlan && c.Waiting != ReasonApproval:
-		return fmt.Errorf("#%d has nothing to approve", c.ID)
-	case e.Digest != "" && e.Digest != c.Pending():
-		return fmt.Errorf("the text of #%d changed after you read it: read it again", c.ID)
-	case c.midTurn():
-		return fmt.Errorf("the agent of #%d is still answering you, and may change the text: wait for it", c.ID)
-	}
-	d.log(c, EntryApproved, c.currentStage(), "")
-	if c.Column == Brainstorm {
-		return Move{Card: c.ID, Column: Queue}.apply(d)
-	}
-	c.PlanApproved = c.PlanApproved || c.Waiting == ReasonPlan
-	// What the user approved is the card as it is now, so an edit sends nothing back.
-	isEdit := func(f Feedback) bool { return f.Kind == CardEdited }
-	untold := c.Waiting == ReasonPlan && slices.ContainsFunc(c.Feedback, isEdit)
-	c.Feedback = slices.DeleteFunc(c.Feedback, isEdit)
-	d.resume(c)
-	if d.advance(c); untold {
-		// The builder goes on in the planner's conversation, which knows the old card.
-		d.tellOfEdit(c)
-	}
-	return nil
-}
-
 // resume sends on a card that a person has dealt with, ahead of the queue.
 func (d *decision) resume(c *Card) {
 	d.stopAwaiting(c)
@@ -219,7 +189,7 @@ func (d *decision) stopAwaiting(c *Card) {
 
 // release ends a card's wait, and gives it all its rounds again.
 func (d *decision) release(c *Card) {
-	c.Waiting, c.Note, c.Options, c.Secret = "", "", nil, ""
-	c.Progress.Rounds = nil
+	c.Waiting, c.Note, c.Options, c.Secret, c.Offer = "", "", nil, "", ""
+	c.Progress.Rounds, c.Progress.Last, c.Progress.Retries = nil, nil, 0
 	c.Workspace.Stuck = false
 }

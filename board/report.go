@@ -14,13 +14,26 @@ import (
 type Shape string
 
 const (
-	SummaryShape  Shape = "summary"
-	TriageShape   Shape = "triage"
-	SpecShape     Shape = "spec"
-	PlanShape     Shape = "plan"
+	SummaryShape Shape = "summary"
+	TriageShape  Shape = "triage"
+	// RouteShape is triage that also picks the workflow.
+	RouteShape Shape = "route"
+	SpecShape  Shape = "spec"
+	PlanShape  Shape = "plan"
+	// PhasesShape is a plan that ParsePlan can read.
+	PhasesShape   Shape = "phases"
 	FindingsShape Shape = "findings"
-	ItemsShape    Shape = "items"
+	// VerificationShape is criteria, findings and fixes.
+	VerificationShape Shape = "verification"
+	ItemsShape        Shape = "items"
+	// ApproachesShape is two or three items to pick from.
+	ApproachesShape Shape = "approaches"
 )
+
+// Shapes returns them all.
+func Shapes() []Shape {
+	return []Shape{SummaryShape, TriageShape, RouteShape, SpecShape, PlanShape, PhasesShape, FindingsShape, VerificationShape, ItemsShape, ApproachesShape}
+}
 
 // Report is what an agent hands back at the end of a stage.
 type Report struct {
@@ -32,20 +45,18 @@ type Report struct {
 	Tier      Tier   `json:"tier,omitempty"`
 	Effort    Effort `json:"effort,omitempty"`
 	NeedsPlan bool   `json:"needs_plan,omitempty"`
+	Workflow  string `json:"workflow,omitempty"`
 	// Spec and Plan are Markdown. Without them, the summary is the whole text.
 	Spec string `json:"spec,omitempty"`
 	Plan string `json:"plan,omitempty"`
 	// Findings is all that is wrong now.
-	Findings []Finding `json:"findings,omitempty"`
-	Items    []Item    `json:"items,omitempty"`
+	Findings []Finding   `json:"findings,omitempty"`
+	Criteria []Criterion `json:"criteria,omitempty"`
+	// Fixes are the tasks that would mend what failed.
+	Fixes []Task `json:"fixes,omitempty"`
+	Items []Item `json:"items,omitempty"`
 	// Answers are to the user's comments, in a stage that writes.
 	Answers []CommentAnswer `json:"answers,omitempty"`
-}
-
-// Item is one entry of a report's list: a phase of a plan, or a child card.
-type Item struct {
-	Title string `json:"title"`
-	Body  string `json:"body,omitempty"`
 }
 
 // Question is what an agent needs to know before it can go on.
@@ -73,38 +84,48 @@ func (q *Question) check() error {
 }
 
 func (r *Report) check(stage Stage) error {
-	if stage.Report != TriageShape && (r.Tier != "" || r.Effort != "" || r.NeedsPlan) {
-		return fmt.Errorf("the report of the stage %s takes no tier, effort or needs_plan", stage.Name)
-	}
-	for shape, given := range map[Shape]bool{
-		SpecShape: r.Spec != "", PlanShape: r.Plan != "", FindingsShape: len(r.Findings) > 0, ItemsShape: len(r.Items) > 0,
+	triages, verifies := stage.Report == TriageShape || stage.Report == RouteShape, stage.Report == VerificationShape
+	for _, field := range []struct {
+		name         string
+		given, taken bool
+	}{
+		{"tier, effort or needs_plan", r.Tier != "" || r.Effort != "" || r.NeedsPlan, triages},
+		{"workflow", r.Workflow != "", stage.Report == RouteShape},
+		{"spec", r.Spec != "", stage.Report == SpecShape},
+		{"plan", r.Plan != "", stage.plans()},
+		{"findings", len(r.Findings) > 0, stage.Reviews()},
+		{"criteria or fixes", len(r.Criteria)+len(r.Fixes) > 0, verifies},
+		{"items", len(r.Items) > 0, stage.lists()},
+		{"answers", len(r.Answers) > 0, stage.Writes},
 	} {
-		if given && shape != stage.Report {
-			return fmt.Errorf("the report of the stage %s takes no %s", stage.Name, shape)
+		if field.given && !field.taken {
+			return fmt.Errorf("the report of the stage %s takes no %s", stage.Name, field.name)
 		}
-	}
-	switch {
-	case r.Failed && stage.OnFail == "":
-		return errors.New("this stage cannot report a failure: if you cannot go on, ask the user")
-	case len(r.Answers) > 0 && !stage.Writes:
-		return fmt.Errorf("the report of the stage %s takes no answers", stage.Name)
-	case stage.Report == ItemsShape && len(r.Items) == 0:
-		return errors.New("this stage's report needs items")
 	}
 	for _, fact := range r.Facts {
 		if !slices.Contains(stage.Facts, fact) {
 			return fmt.Errorf("this stage cannot state the fact %q", fact)
 		}
 	}
-	for i, item := range r.Items {
-		if err := errors.Join(checkTitle(item.Title), checkLength("body", item.Body)); err != nil {
-			return fmt.Errorf("item %d: %w", i+1, err)
-		}
-	}
-	return errors.Join(
+	err := errors.Join(
 		checkText("summary", r.Summary), Choices{Tier: r.Tier, Effort: r.Effort}.Check(),
-		checkLength("spec", r.Spec), checkLength("plan", r.Plan), checkFindings(r.Findings),
+		checkLength("spec", r.Spec), checkLength("plan", r.Plan), checkFindings(r.Findings), checkItems(r.Items),
 	)
+	switch {
+	case err != nil:
+		return err
+	case r.Failed && stage.OnFail == "" && stage.Kind == AgentStage:
+		return errors.New("this stage cannot report a failure: if you cannot go on, ask the user")
+	case stage.Report == ItemsShape && len(r.Items) == 0:
+		return errors.New("this stage's report needs items")
+	case stage.Report == ApproachesShape && (len(r.Items) < 2 || len(r.Items) > 3):
+		return errors.New("this stage's report needs two or three items, one for each approach")
+	case stage.Report == PhasesShape:
+		return checkProposedPlan(cmp.Or(r.Plan, r.Summary))
+	case verifies:
+		return r.checkVerification()
+	}
+	return nil
 }
 
 // keep stores the text that a report is about.
@@ -112,10 +133,8 @@ func (d *decision) keep(c *Card, stage Stage, report Report) {
 	switch {
 	case stage.Report == SpecShape:
 		d.writeSpec(c, cmp.Or(report.Spec, report.Summary))
-	case stage.Report == PlanShape:
-		d.writePlan(c, cmp.Or(report.Plan, report.Summary))
-	case stage.Report == FindingsShape:
-		d.write(c, ReviewSummary, report.Summary)
+	case stage.plans():
+		_ = d.writePlan(c, cmp.Or(report.Plan, report.Summary), false) // the report has been checked
 	case stage.Writes:
 		d.write(c, Summary, report.Summary)
 	}
@@ -130,9 +149,11 @@ func (d *decision) writeSpec(c *Card, text string) {
 	d.tellOfEdit(c)
 }
 
-func (d *decision) writePlan(c *Card, text string) {
+// writePlan replaces the plan. byUser lets it say which tasks are done.
+func (d *decision) writePlan(c *Card, text string, byUser bool) error {
 	d.write(c, Plan, text)
 	c.PlanDigest, c.PlanApproved = Digest(text), false
+	return d.takeTasks(c, text, byUser)
 }
 
 // Digest stands for a text that is put up for approval. It is empty for no text.
@@ -149,25 +170,27 @@ func (d *decision) record(c *Card, stage Stage, report Report) {
 	others := slices.DeleteFunc(c.Progress.Facts, func(fact string) bool { return slices.Contains(stage.Facts, fact) })
 	c.Progress.Facts = union(others, report.Facts)
 	result := Result{Stage: stage.Name, Failed: report.Failed, Note: report.Summary, Detail: report.Summary}
+	if report.Failed {
+		result.Fingerprint = Fingerprint(report.Summary)
+	}
 	switch stage.Report {
-	case TriageShape:
+	case TriageShape, RouteShape:
 		if report.Tier == "" {
 			d.skip(c, stage, "it named no tier")
 			return
 		}
 		why, _, _ := strings.Cut(report.Summary, "\n")
-		c.Triage = Triage{Tier: report.Tier, Effort: report.Effort, Plan: report.NeedsPlan, Why: fmt.Sprintf("%.*s", MaxTitle, why)}
+		c.Triage = Triage{Tier: report.Tier, Effort: report.Effort, Plan: report.NeedsPlan, Workflow: report.Workflow, Why: fmt.Sprintf("%.*s", MaxTitle, why)}
 		result.Note = string(report.Tier) + ": " + c.Triage.Why
 	case FindingsShape:
-		if blocking := c.takeFindings(report.Findings); blocking != "" {
-			result.Failed, result.Detail = true, blocking
-		}
-	case ItemsShape:
+		result = d.takeFindings(c, stage, report)
+	case VerificationShape:
+		result = d.takeFindings(c, stage, report)
+		d.takeVerification(c, report, &result)
+	case ItemsShape, ApproachesShape:
 		put(&c.Progress.Lists, stage.Name, report.Items)
-		for _, item := range report.Items {
-			if stage.Children != "" && !report.Failed {
-				d.add(Add{Title: item.Title, Body: item.Body, Column: stage.Children, By: c.ID})
-			}
+		if stage.Children != "" && !report.Failed {
+			d.addChildren(c, stage, report.Items)
 		}
 	}
 	d.stageEnded(c, result)
@@ -176,7 +199,7 @@ func (d *decision) record(c *Card, stage Stage, report Report) {
 // skip goes on without an optional stage that did not work.
 func (d *decision) skip(c *Card, stage Stage, why string) {
 	note := stage.Name + " failed, and the card goes on without it: " + why
-	if stage.Report == TriageShape {
+	if stage.Report == TriageShape || stage.Report == RouteShape {
 		c.Triage = failedTriage(why)
 		note = c.Triage.Why
 	}

@@ -32,6 +32,8 @@ type Run struct {
 	ByUser   bool      `json:"by_user,omitempty"`
 	Reminded bool      `json:"reminded,omitempty"`
 	Typing   bool      `json:"typing,omitempty"`
+	// Worn says that its context is too full for another stage.
+	Worn bool `json:"worn,omitempty"`
 }
 
 // Job is the kind of a run.
@@ -44,8 +46,16 @@ const (
 	// JobChat is an agent with no stage, kept or resumed for the user to talk to.
 	JobChat   Job = "chat"
 	JobChecks Job = "checks"
-	JobLand   Job = "land"
-	// JobWait sits out a provider's rate limit.
+	// JobTasks runs the verify commands of the tasks that are done.
+	JobTasks Job = "tasks"
+	// JobRed passes only if the checks show a failure that the base does not have.
+	JobRed Job = "red"
+	// JobTrial runs the checks on a merge with the base, and moves nothing.
+	JobTrial Job = "trial-merge"
+	// JobRun is a command of the project's own.
+	JobRun  Job = "run"
+	JobLand Job = "land"
+	// JobWait sits out a provider's rate limit or, if it has a Why, a passing fault.
 	JobWait Job = "wait"
 	// JobInspect finds out whether a chat changed files.
 	JobInspect Job = "inspect"
@@ -58,6 +68,9 @@ const (
 
 // IsAgent reports whether the job is an agent's process.
 func (j Job) IsAgent() bool { return j == JobAgent || j == JobChat }
+
+// Proves reports whether the job commits the card's work and tests it.
+func (j Job) Proves() bool { return j == JobChecks || j == JobTasks || j == JobRed || j == JobTrial }
 
 // IsChore reports whether the job moves the card's files. Nothing stops a
 // chore, and nothing else starts until it is over.
@@ -97,8 +110,12 @@ func (c *Card) AgentRun() *Run {
 // StageOf returns the stage whose instructions an agent's run follows. For a
 // chat that is the last one that its conversation had.
 func (p Policy) StageOf(c *Card, run Run) Stage {
-	w := p.Workflows[c.Workflow]
-	return w.Stage(cmp.Or(run.Stage, run.Was))
+	w := p.WorkflowOf(c)
+	stage := w.Stage(cmp.Or(run.Stage, run.Was))
+	if stage.Writes && !w.Phased(stage) && stage.Name == w.builder(w.Stages[len(w.Stages)-1].Name) {
+		stage.Role = cmp.Or(c.Choices.Role, stage.Role)
+	}
+	return stage
 }
 
 // Chore returns the run that is moving the card's files, or nil.
@@ -127,6 +144,9 @@ func (c *Card) findRun(match func(Run) bool) *Run {
 func (c *Card) runOf(job Job) *Run {
 	return c.findRun(func(r Run) bool { return r.Job == job })
 }
+
+// busy reports whether anything but a chat runs.
+func (c *Card) busy() bool { return c.findRun(func(r Run) bool { return r.Job != JobChat }) != nil }
 
 // midTurn reports whether a chat's agent is at work on something.
 func (c *Card) midTurn() bool {
@@ -165,10 +185,11 @@ func (d *decision) running(ref RunRef) (*Card, *Run, error) {
 }
 
 // halt stops all that a card is doing but a chore, so that it can go on later
-// from the same stage. It also withdraws an order to merge.
+// from the same stage. It also withdraws an order to merge, or to run a stage alone.
 func (d *decision) halt(c *Card) {
 	d.interrupt(c, func(r Run) bool { return !r.Job.IsChore() })
 	d.withdrawApproval(c)
+	d.endAlone(c)
 }
 
 // interrupt stops runs, and leaves word for the agents among them.

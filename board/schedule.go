@@ -72,7 +72,7 @@ func (d *decision) tend(c *Card) {
 	if c.Column == Brainstorm && !c.Trashed {
 		d.brainstorm(c)
 	}
-	if c.uninspected() && !c.midTurn() && c.findRun(func(r Run) bool { return r.Job != JobChat }) == nil {
+	if c.uninspected() && !c.midTurn() && !c.busy() {
 		d.start(d.edit(c), Run{Job: JobInspect})
 	}
 }
@@ -195,6 +195,8 @@ func (Recovered) apply(d *decision) error {
 		for _, before := range runs {
 			run := c.Run(before.ID)
 			switch {
+			case before.Job == JobRun && !d.policy.StageOf(c, before).Repeatable:
+				d.wait(c, ReasonFailed, "outcome unknown: the daemon ended while "+before.Stage+" ran. See what it did, then queue the card to run it again")
 			case run == nil || run.Job != JobAgent || d.conclude(c, run):
 			case run.Turn == Idle:
 				d.wait(c, ReasonStopped, "the agent was waiting for your message when the daemon ended")

@@ -46,9 +46,9 @@ func TestUserOverridesTriage(t *testing.T) {
 	b.finish(id, "triage", Report{Summary: "Two modules.\nMore.", Tier: Deep, Effort: "high"})
 	equal(t, b.card(id).Triage, Triage{Tier: Deep, Effort: "high", Why: "Two modules."})
 	b.do(Edit{Card: id, Choices: &Choices{Tier: Hardest}})
-	tier, effort := b.card(id).Model(w.Stage("build"))
+	tier, effort := b.policy.Model(b.card(id), w.Stage("build"))
 	equal(t, string(tier)+" "+string(effort), "hardest high")
-	tier, _ = b.card(id).Model(w.Stage("triage"))
+	tier, _ = b.policy.Model(b.card(id), w.Stage("triage"))
 	equal(t, tier, Light)
 
 	decided := b.do(Add{Title: "Decided", Column: Queue, Choices: Choices{Tier: Light, Plan: PlanSkip}}).Added
@@ -113,11 +113,12 @@ func TestCorrectnessFindingsGoBackUntilFixed(t *testing.T) {
 	round(hint)
 	b.is(id, HumanReview, ReasonReady)
 	bug.ID, bug.Fixed = 1, true
-	equal(t, b.card(id).Review, Review{Commit: "c1", Findings: []Finding{bug, hint}})
+	bug.Stage, hint.Stage = "validate", "validate"
+	equal(t, b.card(id).Review, Review{Read: map[string]string{"validate": b.card(id).Head}, Findings: []Finding{bug, hint}})
 
 	b.do(Revise{Card: id, Text: "More."})
 	bug.Fixed = false
-	for range 3 {
+	for range 2 {
 		round(bug)
 	}
 	b.is(id, HumanReview, ReasonFailed)

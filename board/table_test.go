@@ -1,6 +1,8 @@
 package board
 
 import (
+	"cmp"
+	"fmt"
 	"reflect"
 	"slices"
 	"testing"
@@ -26,12 +28,12 @@ type table struct {
 // newTable uses the workflow direct, or the one given as TOML.
 func newTable(t failer, workflow ...string) *table {
 	t.Helper()
-	workflows, err := BuiltinWorkflows()
 	name := "direct"
+	var files []WorkflowFile
 	for _, text := range workflow {
-		name = "own"
-		workflows[name], err = ParseWorkflow([]byte(text))
+		name, files = "own", []WorkflowFile{{Name: "own", Text: []byte(text)}}
 	}
+	workflows, err := Workflows(files...)
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
@@ -46,7 +48,10 @@ func (b *table) try(event Event) (Change, error) {
 	if err == nil {
 		b.state, b.log = change.Apply(), append(b.log, change.Log...)
 		for _, d := range change.Documents {
-			b.texts[d.Name] = d.Text
+			if !d.Append {
+				b.texts[d.Name] = ""
+			}
+			b.texts[d.Name] += d.Text
 		}
 	}
 	return change, err
@@ -131,11 +136,16 @@ func (b *table) finish(id int, stage string, report Report) {
 
 func (b *table) check(id int, failure string) {
 	b.t.Helper()
-	ended := Ended{RunRef: b.ref(id, "checks"), Evidence: Evidence{Commit: "c1", Verdict: ChecksPassed}}
+	ended := Ended{RunRef: b.ref(id, "checks"), Evidence: Evidence{Commit: b.commit(id), Verdict: ChecksPassed}}
 	if failure != "" {
 		ended.Failure, ended.Output, ended.Fault, ended.Evidence.Verdict = failure, "the output", FaultWork, ChecksFailed
 	}
 	b.do(ended)
+}
+
+// commit is the card's last, or a new one if an agent has written since.
+func (b *table) commit(id int) string {
+	return cmp.Or(b.card(id).Head, fmt.Sprint("c", b.card(id).RunCount))
 }
 
 // working returns a card whose agent is in the middle of its first turn.

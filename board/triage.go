@@ -47,10 +47,23 @@ type Choices struct {
 	Plan   PlanMode `json:"plan,omitempty"`
 	// Skills are added to those of the stages that plan and build.
 	Skills []string `json:"skills,omitempty"`
+	// Role takes the place of the builder's.
+	Role string `json:"role,omitempty"`
+	// Design asks for approaches to pick from, and Auto skips the gate for the plan.
+	Design bool `json:"design,omitempty"`
+	Auto   bool `json:"auto,omitempty"`
+	// Checks are commands that must pass besides the project's.
+	Checks []string `json:"checks,omitempty"`
 }
 
 // Check refuses a choice that does not exist.
 func (ch Choices) Check() error {
+	if ch.Role != "" && !stageName().MatchString(ch.Role) {
+		return fmt.Errorf("a role's name is up to 40 letters, digits, _ and -, not %q", ch.Role)
+	}
+	if slices.ContainsFunc(ch.Checks, func(check string) bool { return strings.TrimSpace(check) == "" || len(check) > maxCommand }) {
+		return fmt.Errorf("a check is a command of at most %d KiB, and cannot be empty", maxCommand>>10)
+	}
 	return errors.Join(oneOf("tier", ch.Tier, Tiers()), oneOf("effort", ch.Effort, Efforts()), oneOf("plan", ch.Plan, PlanModes()))
 }
 
@@ -59,20 +72,25 @@ func oneOf[T ~string](what string, value T, allowed []T) error {
 	if value == "" || slices.Contains(allowed, value) {
 		return nil
 	}
-	names := make([]string, len(allowed))
-	for i, name := range allowed {
+	return fmt.Errorf("%s must be one of %s, not %q", what, joined(allowed), value)
+}
+
+func joined[T ~string](list []T) string {
+	names := make([]string, len(list))
+	for i, name := range list {
 		names[i] = string(name)
 	}
-	return fmt.Errorf("%s must be one of %s, not %q", what, strings.Join(names, ", "), value)
+	return strings.Join(names, ", ")
 }
 
 // Triage is what the triage stage decided.
 type Triage struct {
-	Tier   Tier   `json:"tier"`
-	Effort Effort `json:"effort,omitempty"`
-	Plan   bool   `json:"plan,omitempty"`
-	Why    string `json:"why"`
-	Failed bool   `json:"failed,omitempty"`
+	Tier     Tier   `json:"tier"`
+	Effort   Effort `json:"effort,omitempty"`
+	Plan     bool   `json:"plan,omitempty"`
+	Workflow string `json:"workflow,omitempty"`
+	Why      string `json:"why"`
+	Failed   bool   `json:"failed,omitempty"`
 }
 
 func failedTriage(why string) Triage {
@@ -81,35 +99,53 @@ func failedTriage(why string) Triage {
 
 // Model returns the tier and effort of a stage of the card. Either is empty for
 // the agent's own default.
-func (c *Card) Model(s Stage) (Tier, Effort) {
-	if s.Tier != "" {
-		return s.Tier, ""
+func (p Policy) Model(c *Card, s Stage) (Tier, Effort) {
+	tier, effort := cmp.Or(c.Choices.Tier, c.Boost, c.Triage.Tier), c.Triage.Effort
+	// An agent that takes no model gets more from its effort.
+	if c.Boost != "" && slices.Index(Efforts(), effort) < slices.Index(Efforts(), "high") {
+		effort = "high"
 	}
-	return cmp.Or(c.Choices.Tier, c.Triage.Tier), cmp.Or(c.Choices.Effort, c.Triage.Effort)
+	if effort = cmp.Or(c.Choices.Effort, effort); s.Tier != "" {
+		tier, effort = s.Tier, ""
+	}
+	most := p.Workflows[c.Workflow].MaxTier
+	if most != "" && c.Choices.Tier == "" && (tier == "" || slices.Index(Tiers(), tier) > slices.Index(Tiers(), most)) {
+		tier = most
+	}
+	return tier, effort
 }
 
 // The facts that Slipway itself knows. Reports may state others.
 const (
-	// factTriage: the user has left triage something to decide.
+	// factTriage: triage has something to decide.
 	factTriage       = "triage"
+	factSpec         = "spec"
+	factDesign       = "design"
 	factPlan         = "plan"
 	factPlanApproval = "plan_approval"
+	factAuto         = "auto"
 )
 
-func isBuiltinFact(fact string) bool {
-	return fact == factTriage || fact == factPlan || fact == factPlanApproval
+func builtinFacts() []string {
+	return []string{factTriage, factSpec, factDesign, factPlan, factPlanApproval, factAuto}
 }
 
 func (p Policy) holds(c *Card, fact string) bool {
 	plan := cmp.Or(c.Choices.Plan, p.Plan, PlanAuto)
 	switch fact {
 	case factTriage:
-		return c.Choices.Tier == "" || plan == PlanAuto
+		return c.Triage.Tier == "" && (c.Choices.Tier == "" || plan == PlanAuto)
+	case factSpec:
+		return c.SpecDigest != ""
+	case factDesign:
+		return c.Choices.Design
 	case factPlan:
 		// A plan that has been written is seen through, whatever is chosen later.
 		return plan == PlanAlways || (plan == PlanAuto && c.Triage.Plan) || c.PlanDigest != ""
 	case factPlanApproval:
 		return p.PlanApproval
+	case factAuto:
+		return c.Choices.Auto
 	}
 	return slices.Contains(c.Progress.Facts, fact)
 }

@@ -105,7 +105,9 @@ func (d *decision) turnFailed(c *Card, run *Run, e TurnChanged) {
 		c.Limit = Limit{Agent: d.policy.AgentOf(c)}
 		d.handBack(c, run, e.Text)
 	default:
-		d.giveUp(c, run, e.Text)
+		if !d.replacesBuilder(c, *run, e.Text) {
+			d.giveUp(c, run, e.Text)
+		}
 	}
 }
 
@@ -137,7 +139,7 @@ func (d *decision) turnEnded(c *Card, run *Run, lastMessage string) {
 
 // conclude acts on the run's report or question, if it has one.
 func (d *decision) conclude(c *Card, run *Run) bool {
-	stage, report, question := d.workflow(c).Stage(run.Stage), run.Report, run.Question
+	stage, report, question, worn := d.workflow(c).Stage(run.Stage), run.Report, run.Question, run.Worn
 	if report == nil && question == nil {
 		return false
 	}
@@ -156,18 +158,17 @@ func (d *decision) conclude(c *Card, run *Run) bool {
 	case stage.Name == BrainstormStage:
 		d.wait(c, ReasonApproval, report.Summary)
 	default:
-		c.endFresh(stage)
+		if stage.Fresh || worn {
+			c.endConversation(stage)
+		}
 		d.record(c, stage, *report)
 	}
 	return true
 }
 
-// endFresh ends a conversation that was only for one stage.
-func (c *Card) endFresh(stage Stage) {
-	if stage.Fresh {
-		c.stop(func(r Run) bool { return r.Thread == stage.Thread() })
-		delete(c.Conversations, stage.Thread())
-	}
+func (c *Card) endConversation(stage Stage) {
+	c.stop(func(r Run) bool { return r.Thread == stage.Thread() })
+	delete(c.Conversations, stage.Thread())
 }
 
 // waitAt is wait in the middle of a stage, which may be one of a group.
@@ -192,8 +193,9 @@ func (d *decision) giveUp(c *Card, run *Run, why string) {
 		d.handBack(c, run, why)
 		return
 	}
-	c.stopRun(run.ID)
-	c.endFresh(stage)
+	if c.stopRun(run.ID); stage.Fresh {
+		c.endConversation(stage)
+	}
 	c.Feedback = slices.DeleteFunc(c.Feedback, func(f Feedback) bool { return f.For == stage.Name })
 	d.skip(c, stage, why)
 }
@@ -215,10 +217,16 @@ type Reported struct {
 	Final bool
 }
 
-// Check returns why the stage would refuse it.
-func (e Reported) Check(c *Card, stage Stage) error {
-	if e.Question != nil {
+// Check returns why the run's stage would refuse it.
+func (e Reported) Check(p Policy, c *Card, run Run) error {
+	stage, pending := p.StageOf(c, run), c.PendingTasks()
+	switch {
+	case e.Question != nil:
 		return e.Question.check()
+	case stage.Report == RouteShape && !slices.Contains(p.Routes(), e.Report.Workflow):
+		return fmt.Errorf("workflow must be one of %s, not %q", joined(p.Routes()), e.Report.Workflow)
+	case p.WorkflowOf(c).BuildsTasks(stage) && c.Stage == stage.Name && len(pending) > 0:
+		return fmt.Errorf("task %s, %q, is not done: call finish_task for it, or ask the user if it cannot be done", pending[0].ID, pending[0].Name)
 	}
 	return errors.Join(e.Report.check(stage), c.Critique.checkAnswers(e.Report.Answers))
 }
@@ -231,7 +239,7 @@ func (e Reported) apply(d *decision) error {
 	if !run.Job.IsAgent() {
 		return errors.New("only the card's agent can report on its stage")
 	}
-	if err := e.Check(c, d.policy.StageOf(c, *run)); err != nil {
+	if err := e.Check(d.policy, c, *run); err != nil {
 		return err
 	}
 	if run.Job == JobChat && !d.takeUpStage(c, run) {
@@ -265,7 +273,9 @@ func (e Exited) apply(d *decision) error {
 			d.start(c, Run{Job: JobChat, Thread: run.Thread, Was: run.Was, Message: run.Message})
 		}
 	case run.Job == JobAgent && !d.conclude(c, run):
-		d.giveUp(c, run, fmt.Sprintf("the agent exited with status %d before it reported", e.Code))
+		if why := fmt.Sprintf("the agent exited with status %d before it reported", e.Code); !d.replacesBuilder(c, *run, why) {
+			d.giveUp(c, run, why)
+		}
 	}
 	c.stopRun(e.Run)
 	return nil

@@ -1,59 +1,74 @@
 package board
 
 import (
-	"bytes"
 	"cmp"
-	"embed"
-	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
-
-	"github.com/pelletier/go-toml/v2"
 )
 
 // Workflow is the list of stages that a card goes through.
 type Workflow struct {
-	Description string  `toml:"description"`
-	Stages      []Stage `toml:"stage"`
+	Description string `toml:"description" json:"description"`
+	// MaxTier caps the tier of every stage.
+	MaxTier Tier `toml:"max_tier" json:"max_tier,omitempty"`
+	// Budget is what a card may spend, in US dollars, before a person is asked.
+	Budget float64 `toml:"budget" json:"budget,omitempty"`
+	Stages []Stage `toml:"-" json:"stages"`
+	// Path is its file, unless it is built in.
+	Path string `toml:"-" json:"path,omitempty"`
 }
 
 // Stage is one step of a workflow.
 type Stage struct {
-	Name string    `toml:"name"`
-	Kind StageKind `toml:"kind"`
+	Name string    `toml:"name" json:"name"`
+	Kind StageKind `toml:"kind" json:"kind"`
 
 	// Role names the instructions of an agent stage.
-	Role   string `toml:"role"`
-	Writes bool   `toml:"writes"`
+	Role   string `toml:"role" json:"role,omitempty"`
+	Writes bool   `toml:"writes" json:"writes,omitempty"`
 	// Fresh gives the stage a conversation of its own.
-	Fresh  bool  `toml:"fresh"`
-	Report Shape `toml:"report"`
-	// Children turns the report's items into cards, in this column.
-	Children Column `toml:"children"`
+	Fresh  bool  `toml:"fresh" json:"fresh,omitempty"`
+	Report Shape `toml:"report" json:"report,omitempty"`
 	// Tier is empty for the card's.
-	Tier Tier `toml:"tier"`
-	// Optional lets the card go on if the agent stops short.
-	Optional bool `toml:"optional"`
+	Tier Tier `toml:"tier" json:"tier,omitempty"`
+	// Throwaway runs the stage in a worktree of its own, at the card's commit or
+	// the one that landed. It may write there, and nothing is kept.
+	Throwaway bool `toml:"throwaway" json:"throwaway,omitempty"`
+	// Optional lets the card go on if the stage stops short.
+	Optional bool `toml:"optional" json:"optional,omitempty"`
 	// Facts are those that the report may state.
-	Facts []string `toml:"facts"`
+	Facts []string `toml:"facts" json:"facts,omitempty"`
 
 	// Action is what a command stage does.
-	Action Job `toml:"action"`
-	// Reason is what a card waits for at a gate.
-	Reason Reason `toml:"reason"`
+	Action Job `toml:"action" json:"action,omitempty"`
+	// Run is the command of the action run. Without it, the settings name one.
+	Run string `toml:"run" json:"run,omitempty"`
+	// Repeatable lets it run again unasked after it was cut off.
+	Repeatable bool `toml:"repeatable" json:"repeatable,omitempty"`
 
-	// When names the facts without which the stage is skipped.
-	When []string `toml:"when"`
+	// Reason is what a card waits for at a gate. With a question, the user picks an item.
+	Reason Reason `toml:"reason" json:"reason,omitempty"`
+	// List names the earlier stage whose items a gate shows, unless it has Items of its own.
+	List  string `toml:"list" json:"list,omitempty"`
+	Items []Item `toml:"items" json:"items,omitempty"`
+	// Children turns the items into cards, in this column.
+	Children Column `toml:"children" json:"children,omitempty"`
+
+	// When names the facts without which the stage is skipped, and Unless those with which it is.
+	When   []string `toml:"when" json:"when,omitempty"`
+	Unless []string `toml:"unless" json:"unless,omitempty"`
 	// Group joins neighbouring stages that run side by side.
-	Group string `toml:"group"`
+	Group string `toml:"group" json:"group,omitempty"`
 	// ForEach names an earlier stage that lists. Neighbours that name the same
 	// one repeat together, once for each item.
-	ForEach string `toml:"for_each"`
+	ForEach string `toml:"for_each" json:"for_each,omitempty"`
 	// OnFail is the stage to go back to, at most Rounds times. Without Rounds
 	// the policy's limit holds.
-	OnFail string `toml:"on_fail"`
-	Rounds *int   `toml:"rounds"`
+	OnFail string `toml:"on_fail" json:"on_fail,omitempty"`
+	Rounds *int   `toml:"rounds" json:"rounds,omitempty"`
+	GiveUp GiveUp `toml:"give_up" json:"give_up,omitempty"`
 }
 
 // StageKind says who carries out a stage.
@@ -65,92 +80,80 @@ const (
 	GateStage    StageKind = "gate"
 )
 
-//go:embed workflows/*.toml
-var workflowFiles embed.FS
+// GiveUp says what follows when a stage's loop is stuck or out of rounds. By
+// default the card has failed.
+type GiveUp string
 
-// BuiltinWorkflows returns the workflows that come with Slipway, by name.
-func BuiltinWorkflows() (map[string]Workflow, error) {
-	files, err := workflowFiles.ReadDir("workflows")
-	if err != nil {
-		return nil, err
-	}
-	all := map[string]Workflow{}
-	for _, file := range files {
-		text, err := workflowFiles.ReadFile("workflows/" + file.Name())
-		if err == nil {
-			all[strings.TrimSuffix(file.Name(), ".toml")], err = ParseWorkflow(text)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", file.Name(), err)
-		}
-	}
-	return all, nil
-}
+const (
+	// GiveUpAsk lets a person approve the work as it is.
+	GiveUpAsk GiveUp = "ask"
+	// GiveUpGoOn leaves what was found to the verifier and the user.
+	GiveUpGoOn GiveUp = "go-on"
+)
 
-// ParseWorkflow reads a workflow from TOML, and refuses one that cannot run.
-func ParseWorkflow(text []byte) (Workflow, error) {
-	var w Workflow
-	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&w); err != nil {
-		return Workflow{}, err
+// WorkflowNamed returns a workflow, or an error that lists those there are.
+func (p Policy) WorkflowNamed(name string) (Workflow, error) {
+	w, ok := p.Workflows[name]
+	if !ok {
+		return w, fmt.Errorf("there is no workflow %q: use one of %s", name, strings.Join(slices.Sorted(maps.Keys(p.Workflows)), ", "))
 	}
-	if len(w.Stages) == 0 {
-		return Workflow{}, errors.New("a workflow needs a stage")
-	}
-	for i, stage := range w.Stages {
-		w.Stages[i].Report = cmp.Or(stage.Report, SummaryShape)
-		if fault := w.fault(i); fault != "" {
-			return Workflow{}, fmt.Errorf("stage %q: %s", stage.Name, fault)
+	for _, s := range w.Stages {
+		if s.Action == JobRun && p.CommandOf(s) == "" {
+			return w, fmt.Errorf("the workflow %s has no command for its stage %s: set `commands.%s` in the settings", name, s.Name, s.Name)
 		}
 	}
 	return w, nil
 }
 
-// fault says what is wrong with a stage, if anything.
-func (w Workflow) fault(i int) string {
-	s, earlier := w.Stages[i], w.Stages[:i]
-	group := w.group(i)
-	switch {
-	case s.Name == "" || s.Name == BrainstormStage || w.index(s.Name) != i:
-		return "each stage needs a name of its own"
-	case s.Kind != AgentStage && s.Kind != CommandStage && s.Kind != GateStage:
-		return "kind must be agent, command or gate"
-	case s.Kind == AgentStage && s.Role == "":
-		return "an agent stage needs a role"
-	case s.Kind == CommandStage && s.Action != JobChecks && s.Action != JobLand:
-		return "action must be checks or land"
-	case s.Kind == GateStage && !slices.Contains([]Reason{ReasonPlan, ReasonApproval, ReasonReady}, s.Reason):
-		return "reason must be plan, approval or ready"
-	case s.Children != "" && (s.Report != ItemsShape || (s.Children != Ideas && s.Children != Queue)):
-		return "children must be ideas or queue, on a stage that lists"
-	case s.OnFail != "" && !slices.ContainsFunc(earlier, func(e Stage) bool { return e.Name == s.OnFail && e.Kind == AgentStage }):
-		return "on_fail must name an earlier agent stage"
-	case s.ForEach != "" && !slices.ContainsFunc(earlier, func(e Stage) bool { return e.Name == s.ForEach && e.Report == ItemsShape }):
-		return "for_each must name an earlier stage that lists"
-	case slices.ContainsFunc(s.When, func(fact string) bool {
-		return !isBuiltinFact(fact) && !slices.ContainsFunc(earlier, func(e Stage) bool { return slices.Contains(e.Facts, fact) })
-	}):
-		return "when must name facts that Slipway knows or an earlier stage states"
-	case !slices.Contains([]Shape{SummaryShape, TriageShape, SpecShape, PlanShape, FindingsShape, ItemsShape}, s.Report):
-		return "report must be summary, triage, spec, plan, findings or items"
-	case oneOf("tier", s.Tier, Tiers()) != nil:
-		return "tier must be light, standard, deep or hardest"
-	case len(group) > 1 && (s.Kind == GateStage || s.Action == JobLand):
-		return "a gate or a landing cannot be in a group"
-	}
-	for _, other := range group {
-		if other.Name == s.Name {
-			continue
-		}
-		switch {
-		case s.Writes && other.Writes:
-			return "only one stage of a group may write"
-		case s.Kind == AgentStage && other.Kind == AgentStage && s.Thread() == other.Thread():
-			return "only one stage of a group may use the card's conversation"
-		case s.ForEach != other.ForEach:
-			return "a group repeats as a whole"
+// CommandOf returns what a stage with the action run runs.
+func (p Policy) CommandOf(s Stage) string { return cmp.Or(s.Run, p.Commands[s.Name]) }
+
+// WorkflowOf returns a card's workflow, with the reviewers that its risk calls
+// for and any stage that it runs alone.
+func (p Policy) WorkflowOf(c *Card) Workflow {
+	w := p.Workflows[cmp.Or(c.Workflow, p.Workflow)]
+	end := slices.IndexFunc(w.Stages, func(s Stage) bool { return s.Reason == ReasonReady || s.Action == JobLand })
+	if end >= 0 {
+		builder := w.builder(w.Stages[end].Name)
+		for _, s := range w.lacking(c.Risk.Reviewers) {
+			s.Group, s.ForEach, s.OnFail, s.When, s.Unless = "risk", "", builder, nil, nil
+			w.Stages = slices.Insert(slices.Clip(w.Stages), end, s)
+			end++
 		}
 	}
-	return ""
+	if c.Alone.Name != "" && len(w.named(c.Alone.Name)) == 0 {
+		w.Stages = slices.Concat(w.Stages, w.lacking([]string{c.Alone.Name}))
+	}
+	return w
+}
+
+// lacking returns the stages that the names stand for and that the workflow does
+// not have. A name that is no built-in stage or group is a reviewer's role.
+func (w Workflow) lacking(names []string) (stages []Stage) {
+	for _, name := range names {
+		found := builtinStages().named(name)
+		if len(found) == 0 && len(w.named(name)) == 0 {
+			found = []Stage{{Name: name, Kind: AgentStage, Role: name, Report: FindingsShape, Fresh: true}}
+		}
+		for _, s := range found {
+			if w.index(s.Name) < 0 && (Workflow{Stages: stages}).index(s.Name) < 0 {
+				stages = append(stages, s)
+			}
+		}
+	}
+	return stages
+}
+
+// CheckReviewer refuses the name of a built-in stage that reviews no code. It
+// returns the roles that the name needs.
+func CheckReviewer(name string) (roles []string, err error) {
+	for _, s := range (Workflow{}).lacking([]string{name}) {
+		if !s.Reviews() || s.ForEach != "" || builtinStages().ReviewsPlan(s) {
+			return nil, fmt.Errorf("the stage %s is not one that reviews the finished work", name)
+		}
+		roles = append(roles, s.Role)
+	}
+	return roles, nil
 }
 
 // Thread is the conversation that an agent stage speaks in.
@@ -159,6 +162,29 @@ func (s Stage) Thread() Thread {
 		return Thread(s.Name)
 	}
 	return CardThread
+}
+
+// Reviews reports whether the stage hands back findings.
+func (s Stage) Reviews() bool { return s.Report == FindingsShape || s.Report == VerificationShape }
+
+func (s Stage) plans() bool { return s.Report == PlanShape || s.Report == PhasesShape }
+
+func (s Stage) lists() bool { return s.Report == ItemsShape || s.Report == ApproachesShape }
+
+// ReviewsPlan reports whether a stage judges the plan rather than the code.
+func (w Workflow) ReviewsPlan(s Stage) bool { return s.Reviews() && w.Stage(s.OnFail).plans() }
+
+// Phased reports whether a stage repeats over the phases of the plan.
+func (w Workflow) Phased(s Stage) bool { return w.Stage(s.ForEach).Report == PhasesShape }
+
+// Gates counts the stops for a person that every card makes.
+func (w Workflow) Gates() (gates int) {
+	for _, s := range w.Stages {
+		if s.Kind == GateStage && len(s.When) == 0 {
+			gates++
+		}
+	}
+	return gates
 }
 
 // Stage returns the named stage, or a zero one.
@@ -172,9 +198,22 @@ func (w Workflow) Stage(name string) Stage {
 	return Stage{}
 }
 
+// named returns the stage of that name, or else those of that group.
+func (w Workflow) named(name string) []Stage {
+	if i := w.index(name); i >= 0 {
+		return w.Stages[i : i+1]
+	}
+	if i := slices.IndexFunc(w.Stages, func(s Stage) bool { return s.Group == name }); i >= 0 && name != "" {
+		return w.group(i)
+	}
+	return nil
+}
+
 func (w Workflow) index(name string) int {
 	return slices.IndexFunc(w.Stages, func(s Stage) bool { return s.Name == name })
 }
+
+func (w Workflow) has(match func(Stage) bool) bool { return slices.ContainsFunc(w.Stages, match) }
 
 // first returns the index of the first stage with an action, or -1.
 func (w Workflow) first(action Job) int {
@@ -208,7 +247,7 @@ func (w Workflow) group(i int) []Stage {
 // builder names the stage that hears a request for changes made at a stage.
 func (w Workflow) builder(at string) string {
 	switch stage := w.Stage(at); {
-	case stage.Kind == GateStage && stage.OnFail != "":
+	case stage.OnFail != "":
 		return stage.OnFail
 	case stage.Kind == AgentStage && !stage.Fresh:
 		return stage.Name

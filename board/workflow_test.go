@@ -9,11 +9,11 @@ import (
 const everything = `stage = [
   { name = "triage", kind = "agent", role = "r", fresh = true, facts = ["big"] },
   { name = "plan", kind = "agent", role = "r", report = "items", when = ["big"] },
-  { name = "go-ahead", kind = "gate", reason = "plan", on_fail = "plan", when = ["big"] },
+  { name = "go-ahead", kind = "gate", reason = "approval", on_fail = "plan", when = ["big"] },
   { name = "phase", kind = "agent", role = "r", writes = true, for_each = "plan" },
   { name = "checks", kind = "command", action = "checks", on_fail = "phase", for_each = "plan" },
   { name = "build", kind = "agent", role = "r", writes = true },
-  { name = "security", kind = "agent", role = "r", fresh = true, group = "quality", on_fail = "build", rounds = 1 },
+  { name = "safety", kind = "agent", role = "r", fresh = true, group = "quality", on_fail = "build", rounds = 1 },
   { name = "speed", kind = "agent", role = "r", fresh = true, group = "quality", on_fail = "build" },
   { name = "review", kind = "gate", reason = "ready", on_fail = "build" },
   { name = "merge", kind = "command", action = "land" },
@@ -38,10 +38,10 @@ func TestGateThenRepeatOverAList(t *testing.T) {
 	_ = b.refuses(Reported{RunRef: b.ref(id, "plan"), Report: &Report{Summary: "No phases."}})
 	phases := Report{Items: []Item{{Title: "One"}, {Title: "Two"}}}
 	b.finish(id, "plan", phases)
-	b.is(id, HumanReview, ReasonPlan, JobChat)
+	b.is(id, HumanReview, ReasonApproval, JobChat)
 
 	b.do(Move{Card: id, Column: InProgress})
-	b.is(id, HumanReview, ReasonPlan, JobChat)
+	b.is(id, HumanReview, ReasonApproval, JobChat)
 	b.do(Revise{Card: id, Text: "Smaller."})
 	b.finish(id, "plan", phases)
 	b.do(Approve{Card: id})
@@ -64,19 +64,19 @@ func TestGroupRunsSideBySideInOneSlot(t *testing.T) {
 
 	b.finish(id, "speed", Report{Failed: true})
 	b.is(id, InProgress, "", JobAgent)
-	b.finish(id, "security", Report{Failed: true})
+	b.finish(id, "safety", Report{Failed: true})
 	equal(t, b.feedback(id), []FeedbackKind{StageFailed, StageFailed})
 
 	b.finish(id, "build", Report{})
-	b.finish(id, "security", Report{Failed: true})
+	b.finish(id, "safety", Report{Failed: true})
 	b.finish(id, "speed", Report{})
-	b.is(id, HumanReview, ReasonFailed) // security has only one round
+	b.is(id, HumanReview, ReasonFailed) // safety has only one round
 }
 
 func TestQuestionInAGroupKeepsTheOthersResults(t *testing.T) {
 	b, id := triaged(t)
 	b.finish(id, "build", Report{})
-	b.finish(id, "security", Report{})
+	b.finish(id, "safety", Report{})
 	b.do(Reported{RunRef: b.ref(id, "speed"), Question: &Question{Text: "How fast?"}, Final: true})
 	b.do(Answer{Card: id, Text: "Very."})
 	b.is(id, InProgress, "", JobAgent)
@@ -86,7 +86,7 @@ func TestQuestionInAGroupKeepsTheOthersResults(t *testing.T) {
 
 func TestStageAfterTheMergeMakesChildCards(t *testing.T) {
 	b, id := triaged(t)
-	for _, stage := range []string{"build", "security", "speed"} {
+	for _, stage := range []string{"build", "safety", "speed"} {
 		b.finish(id, stage, Report{})
 	}
 	b.land(id)
@@ -101,7 +101,7 @@ func TestWorkflowsThatCannotRunAreRefused(t *testing.T) {
 	const build = `{ name = "build", kind = "agent", role = "r", writes = true, group = "g" }`
 	for want, stages := range map[string]string{
 		"needs a stage":      ``,
-		"strict mode":        `{ name = "a", knd = "agent" }`,
+		"unknown key":        `{ name = "a", knd = "agent" }`,
 		"name of its own":    build + "," + build,
 		"kind must be":       `{ name = "a", kind = "robot" }`,
 		"needs a role":       `{ name = "a", kind = "agent" }`,
@@ -115,7 +115,7 @@ func TestWorkflowsThatCannotRunAreRefused(t *testing.T) {
 		"may use the card's": build + `, { name = "a", kind = "agent", role = "r", group = "g" }`,
 		"cannot be in":       build + `, { name = "a", kind = "gate", reason = "ready", group = "g" }`,
 	} {
-		if _, err := ParseWorkflow([]byte("stage = [" + stages + "]")); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Workflows(WorkflowFile{Name: "own", Text: []byte("stage = [" + stages + "]")}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", stages, err, want)
 		}
 	}

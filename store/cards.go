@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	bolt "go.etcd.io/bbolt"
 
@@ -47,7 +48,11 @@ func (s *Store) Commit(project string, change board.Change) error {
 			failures = append(failures, b.putCard(c))
 		}
 		for _, d := range change.Documents {
-			failures = append(failures, b.documents.Put(documentKey(d.Card, d.Name), []byte(d.Text)))
+			key, text := documentKey(d.Card, d.Name), []byte(d.Text)
+			if d.Append {
+				text = slices.Concat(b.documents.Get(key), text)
+			}
+			failures = append(failures, b.documents.Put(key, text))
 		}
 		for _, entry := range change.Log {
 			failures = append(failures, b.appendEntry(entry))

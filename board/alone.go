@@ -1,0 +1,120 @@
+package board
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Alone is a stage or group that runs by itself, and where the card was before.
+type Alone struct {
+	Name    string `json:"name"`
+	Stage   string `json:"stage,omitempty"`
+	Item    int    `json:"item,omitempty"`
+	Waiting Reason `json:"waiting,omitempty"`
+	Note    string `json:"note,omitempty"`
+}
+
+// RunStage runs one stage or group now, whatever its conditions, and nothing
+// after it. It may be a built-in one that the card's workflow lacks.
+type RunStage struct {
+	Card  int
+	Stage string
+}
+
+// StagesToRun names the stages and groups that a card can run alone.
+func (p Policy) StagesToRun(c *Card) (names []string) {
+	w := p.WorkflowOf(c)
+	for i, s := range slices.Concat(w.Stages, builtinStages().Stages) {
+		if i >= len(w.Stages) && w.index(s.Name) >= 0 {
+			continue
+		}
+		afterMerge := i < len(w.Stages) && i > w.first(JobLand) && w.first(JobLand) >= 0
+		unfit := s.Kind == GateStage || s.Action == JobLand || s.Report == RouteShape || afterMerge != c.Merged() ||
+			i >= len(w.Stages) && (s.Action == JobRun || s.lists() || s.OnFail != "" && w.index(s.OnFail) < 0) ||
+			s.ForEach != "" && len(c.Progress.Lists[s.ForEach]) == 0
+		for _, name := range []string{s.Group, s.Name} {
+			if !unfit && name != "" && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+func (e RunStage) apply(d *decision) error {
+	c, err := d.commanded(e.Card)
+	if err != nil {
+		return err
+	}
+	if c.Column == InProgress || c.Column == Brainstorm || c.midTurn() {
+		return fmt.Errorf("#%d is still being worked on: wait for it, or stop it with `slipway move %d human-review`", c.ID, c.ID)
+	}
+	d.endAlone(c)
+	switch names := d.policy.StagesToRun(c); {
+	case len(names) == 0:
+		return fmt.Errorf("#%d has merged, and its workflow has no stage after that", c.ID)
+	case !slices.Contains(names, e.Stage):
+		return fmt.Errorf("#%d cannot run a stage %q: use one of %s", c.ID, e.Stage, joined(names))
+	}
+	c.Alone = Alone{Name: e.Stage, Stage: c.Stage, Item: c.Progress.Item, Waiting: c.Waiting, Note: c.Note}
+	if c.Offer != "" {
+		c.Alone.Waiting = ReasonStopped
+	}
+	w := d.workflow(c)
+	first := w.named(e.Stage)[0]
+	if first.Writes && c.PlanDigest != "" && !c.PlanApproved && w.has(func(s Stage) bool { return s.Reason == ReasonPlan && d.applies(c, s) }) {
+		return fmt.Errorf("the plan of #%d has not been approved, so no code is written yet", c.ID)
+	}
+	d.log(c, EntryNoted, "", "runs "+e.Stage+" alone")
+	d.release(c)
+	d.liftLimits(true)
+	d.enter(c, w.index(first.Name))
+	d.put(c, InProgress, Place{})
+	return nil
+}
+
+func (d *decision) proceedAlone(c *Card) {
+	stages := d.workflow(c).named(c.Alone.Name)
+	due := slices.DeleteFunc(slices.Clone(stages), c.hasBegun)
+	if len(due) > 0 || c.busy() {
+		d.begin(c, due)
+		return
+	}
+	c = d.edit(c)
+	was, results := c.Alone, c.Progress.Results
+	if d.endAlone(c); c.Stage != was.Stage {
+		was.Waiting = ReasonStopped
+	}
+	var notes, details []string
+	for _, r := range results {
+		if r.Failed || r.Doubt != "" {
+			notes, details = append(notes, r.Stage+": "+r.Note), append(details, r.Detail+r.Doubt)
+		}
+	}
+	switch {
+	case len(notes) > 0:
+		c.Failure = strings.Join(details, "\n\n")
+		d.wait(c, ReasonFailed, strings.Join(notes, "\n"))
+	case c.Merged() && c.Stage == "":
+		d.put(c, Done, Place{})
+	case was.Waiting == ReasonReady || was.Waiting == ReasonPlan || was.Waiting == ReasonApproval:
+		d.wait(c, was.Waiting, was.Note)
+	default:
+		d.wait(c, ReasonStopped, was.Name+" passed. Queue the card to go on with its workflow.")
+	}
+}
+
+// endAlone takes the card back to its place in its workflow, or to its checks if
+// those no longer hold.
+func (d *decision) endAlone(c *Card) {
+	if c.Alone.Name == "" {
+		return
+	}
+	c.Stage, c.Progress.Item, c.Progress.Results, c.Alone = c.Alone.Stage, c.Alone.Item, nil, Alone{}
+	w := d.workflow(c)
+	holds := c.Evidence.Commit != "" && c.Evidence.Commit == c.Head && c.Evidence.Verdict != ChecksFailed
+	if checks := w.first(JobChecks); checks >= 0 && checks < w.index(c.Stage) && !holds && !c.Merged() {
+		d.enter(c, checks)
+	}
+}

@@ -1,0 +1,89 @@
+package board
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Risk is what the project's policy makes of the files that a card changes.
+type Risk struct {
+	// Tier is the highest that any file has, and Paths are a few of the files that have it.
+	Tier  string   `json:"tier"`
+	Paths []string `json:"paths,omitempty"`
+	// Reviewers are the stages, groups or roles that must pass on the commit that merges.
+	Reviewers []string `json:"reviewers,omitempty"`
+	// Approval says that only a person may merge it.
+	Approval bool `json:"approval,omitempty"`
+	// Score, from 0 to 100, comes from the history of those files. It only informs.
+	Score   int      `json:"score"`
+	Reasons []string `json:"reasons,omitempty"`
+}
+
+// Assessed gives a card its risk.
+type Assessed struct {
+	RunRef
+	Risk Risk
+}
+
+func (e Assessed) apply(d *decision) error {
+	c, run, err := d.running(e.RunRef)
+	if err != nil {
+		return err
+	}
+	if e.Risk.Tier != c.Risk.Tier && (c.Risk.Tier != "" || e.Risk.Approval || len(e.Risk.Reviewers) > 0) {
+		d.log(c, EntryNoted, run.Stage, "the risk is "+e.Risk.Tier)
+	}
+	// A reviewer that was once called for stays, since the card may stand at its stage.
+	e.Risk.Reviewers = union(c.Risk.Reviewers, e.Risk.Reviewers)
+	c.Risk = e.Risk
+	return nil
+}
+
+// unproven names the stages that a merge needs and that have not passed on a
+// commit: the risk's reviewers, and any approval that was given for another.
+func (d *decision) unproven(c *Card, commit string) (names []string) {
+	w := d.workflow(c)
+	required := (Workflow{}).lacking(c.Risk.Reviewers)
+	for i, s := range w.Stages[:w.first(JobLand)] {
+		needed := slices.Contains(c.Risk.Reviewers, s.Group) || slices.ContainsFunc(required, func(r Stage) bool { return r.Name == s.Name })
+		approved := s.Reason == ReasonApproval && c.Passed[s.Name] != "" && !slices.ContainsFunc(w.Stages[i:], func(later Stage) bool { return later.Writes })
+		if (needed || approved) && c.Passed[s.Name] != commit {
+			names = append(names, s.Name)
+		}
+	}
+	return names
+}
+
+// whyNotAlone says why a card must wait for a person, though its workflow has no gate.
+func (d *decision) whyNotAlone(c *Card) string {
+	switch {
+	case c.AddedBy != 0:
+		return "an agent added it"
+	case c.Evidence.Verdict != ChecksPassed:
+		return "no checks have passed on it"
+	case c.Risk.Approval:
+		return "its risk is " + c.Risk.Tier
+	case slices.ContainsFunc(c.Review.Findings, Finding.Blocks):
+		return "a serious finding is open"
+	}
+	if names := d.unproven(c, c.Head); len(names) > 0 {
+		return joined(names) + " did not pass on it"
+	}
+	return ""
+}
+
+// approvesItself orders the merge of a card whose workflow has no last gate, or
+// hands the card to the user.
+func (d *decision) approvesItself(c *Card) bool {
+	if d.workflow(c).has(func(s Stage) bool { return s.Reason == ReasonReady && d.applies(c, s) }) {
+		d.wait(c, ReasonReady, "")
+		return false
+	}
+	if why := d.whyNotAlone(c); why != "" {
+		d.wait(c, ReasonReady, "It does not merge by itself, because "+why+".")
+		return false
+	}
+	c.Approval = Approval{Given: true, InAdvance: true, Stage: c.Stage, Waiting: ReasonReady}
+	d.log(c, EntryApproved, "", fmt.Sprintf("to merge, in advance, by the workflow %s", c.Workflow))
+	return true
+}
