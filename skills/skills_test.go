@@ -9,7 +9,7 @@ import (
 )
 
 func TestEveryBuiltinRoleExists(t *testing.T) {
-	workflows, err := board.BuiltinWorkflows()
+	workflows, err := board.Workflows()
 	must(t, err)
 	for name, workflow := range workflows {
 		for _, stage := range workflow.Stages {

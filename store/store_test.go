@@ -44,7 +44,7 @@ func open(t *testing.T, path string) *Store {
 
 func play(t *testing.T, s *Store, events ...board.Event) board.State {
 	t.Helper()
-	workflows, err := board.BuiltinWorkflows()
+	workflows, err := board.Workflows()
 	must(t, err)
 	state, err := s.State("p")
 	must(t, err)

@@ -157,35 +157,6 @@ type Prompt struct {
 	Text  string `json:"text"`
 }
 
-// CheckResults is one run of a project's checks.
-type CheckResults struct {
-	Commit string `json:"commit"`
-	// OnMerge says that they ran on the result of merging with the base.
-	OnMerge bool    `json:"on_merge,omitempty"`
-	Checks  []Check `json:"checks"`
-	// NewFiles are those that the agent left uncommitted, and Slipway committed.
-	NewFiles []string `json:"new_files,omitempty"`
-}
-
-// Check is one command's result.
-type Check struct {
-	Command  string       `json:"command"`
-	Outcome  CheckOutcome `json:"outcome"`
-	ExitCode int          `json:"exit_code"`
-	Seconds  float64      `json:"seconds"`
-	Output   string       `json:"output"`
-}
-
-type CheckOutcome string
-
-const (
-	CheckPassed   CheckOutcome = "passed"
-	CheckFailed   CheckOutcome = "failed"
-	CheckTimedOut CheckOutcome = "timed out"
-	// CheckNotRun follows a check that did not pass.
-	CheckNotRun CheckOutcome = "not run"
-)
-
 type FileChange struct {
 	Path string `json:"path"`
 	// From is the old path of a renamed file.

@@ -91,6 +91,7 @@ func newRoot(a *app) *cobra.Command {
 			a.attachCommand(), a.screenCommand(), a.sendCommand(), a.answerCommand(), a.approveCommand(), a.denyCommand(),
 			a.diffCommand(), a.commentCommand(), a.reviseCommand(), a.mergeCommand(), a.doneCommand(),
 		}},
+		{"The ledger:", a.ledgerCommands()},
 		{"For agents:", []*cobra.Command{a.stageCommand(), a.mcpCommand()}},
 		{"Set-up:", []*cobra.Command{
 			a.demoCommand(), a.initCommand(), a.configCommand(), a.lessonCommand(), a.skillCommand(),

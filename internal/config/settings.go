@@ -44,7 +44,19 @@ type Settings struct {
 	IdleTimeout time.Duration
 	DetachKeys  []string
 	Keys        keymap.Map
-	Agents      map[string]Agent
+
+	// MinGates is the fewest gates of a workflow that triage may pick.
+	MinGates int
+	// Commands has the command of each stage that takes one from the settings.
+	Commands map[string]string
+	Plugins  map[string]Plugin
+	// Risk has the rules of each of RiskTiers that has any.
+	Risk     map[string]RiskTier
+	Evidence map[string]Collector
+	// TestReports are globs for the JUnit XML files that the checks write.
+	TestReports []string
+
+	Agents map[string]Agent
 }
 
 // Agent is an agent that the settings define. Exactly one field is set.

@@ -54,7 +54,7 @@ type shared struct {
 // Run serves a home until ctx ends, a client stops it, or nothing needs it any
 // more. It calls ready once clients can connect.
 func Run(ctx context.Context, h home.Home, build string, ready func() error) error {
-	workflows, err := board.BuiltinWorkflows()
+	workflows, err := board.Workflows()
 	if err != nil {
 		return err
 	}

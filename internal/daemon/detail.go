@@ -30,9 +30,11 @@ func (p *project) detail(ctx context.Context, s *snapshot, c *board.Card) (api.D
 	var errs [7]error
 	d.Spec, errs[4] = p.document(c.ID, board.Spec)
 	d.Plan, errs[5] = p.document(c.ID, board.Plan)
-	if slices.ContainsFunc(s.policy.Workflows[d.Workflow].Stages, func(stage board.Stage) bool { return stage.Report == board.FindingsShape }) {
-		d.Review = &api.Review{Ran: c.Review.Commit != "" && c.Review.Commit == c.Evidence.Commit, Findings: append([]board.Finding{}, c.Review.Findings...)}
-		d.Review.Summary, errs[6] = p.document(c.ID, board.ReviewSummary)
+	flow := s.policy.WorkflowOf(c)
+	if at := slices.IndexFunc(flow.Stages, board.Stage.Reviews); at >= 0 {
+		reading := flow.ReadingOf(c, flow.Stages[at])
+		d.Review = &api.Review{Ran: reading.Ran, Findings: append([]board.Finding{}, reading.Findings...)}
+		d.Review.Summary, errs[6] = p.document(c.ID, board.ReviewSummary(flow.Stages[at].Name))
 	}
 	d.Body, errs[0] = p.document(c.ID, board.Body)
 	d.Summary, errs[1] = p.document(c.ID, board.Summary)

@@ -48,7 +48,7 @@ func (r *run) report(ctx context.Context, event board.Reported) error {
 	}
 	event.RunRef, event.Final = r.RunRef, !driver.Turns()
 	// The card may go to the user at once, who must not see the writes.
-	if event.Final && event.Check(r.current(), r.settings.policy.StageOf(r.card, r.order)) == nil {
+	if event.Final && event.Check(r.settings.policy, r.current(), r.order) == nil {
 		if err := r.undoSoFar(); err != nil {
 			return err
 		}

@@ -83,7 +83,7 @@ func prepareAgent(r *run) (launch agent.Launch, driver agent.Driver, err error) 
 		return launch, nil, missing(err, c)
 	}
 	stage := s.policy.StageOf(c, r.order)
-	tier, effort := c.Model(stage)
+	tier, effort := s.policy.Model(c, stage)
 	launch = agent.Launch{
 		Dir: tree.Path, Model: s.Models[string(tier)], Effort: string(effort), ReadOnly: !stage.Writes,
 		Checks: s.Checks, Allow: s.Allow, Slipway: p.home.Binary(), Scratch: filepath.Join(p.cardDir(c.ID), "agent"),

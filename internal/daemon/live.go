@@ -21,6 +21,9 @@ type live struct {
 	// stale says that the files of a ready card have changed since its checks.
 	stale bool
 
+	// context is how full its agent's is, in percent.
+	context int
+
 	overlaps      []api.Overlap
 	conflictsBase bool
 }

@@ -26,6 +26,7 @@ type project struct {
 	panes   *panes
 	survey  *survey
 	secrets secrets
+	ledger  ledgerSync
 	// landing holds a token while a card lands.
 	landing chan struct{}
 	// sparing says that a spare worktree is about to be made.
@@ -52,6 +53,8 @@ type snapshot struct {
 	policy   board.Policy
 	refusals board.Refusals
 	live     map[int]live
+	// log is what happened since the snapshot before.
+	log []board.Entry
 
 	// next is set when changed is closed.
 	next    *snapshot
@@ -77,6 +80,8 @@ func openProject(s *shared, record store.Project, bare bool, env *environment) (
 		return nil, err
 	}
 	p.watchSettings()
+	p.followLedger()
+	p.followPlugins()
 	p.survey.touch(0, surveyDelay)
 	return p, nil
 }
@@ -130,7 +135,7 @@ func (p *project) decide(event board.Event, settings *settings) (outcome, error)
 			return outcome{}, fmt.Errorf("%w: %w", errNotSaved, err)
 		}
 	}
-	after := &snapshot{State: change.Apply(), settings: settings, policy: policy, live: liveAfter(before.live, change.Cards)}
+	after := &snapshot{State: change.Apply(), settings: settings, policy: policy, live: liveAfter(before.live, change.Cards), log: change.Log}
 	after.refusals = after.Refusals(now)
 	p.limits.note(p, after.refusals.Until)
 	// Whoever sees a run in the snapshot must be able to find it in the supervisor.

@@ -42,6 +42,9 @@ func newServer(ps *projects, info api.Daemon, stop func()) *api.Server {
 	api.SetConfig.Handle(rt.server, ps.setConfig)
 
 	routePanes(rt)
+	routeWorkflows(rt)
+	routeTasks(rt)
+	routeLedger(rt)
 	routeReview(rt)
 
 	method(rt, api.Shape, runsOnly, shape)

@@ -186,6 +186,14 @@ func (r *run) carryOut() (event board.Event) {
 		return runAgent(r)
 	case board.JobChecks:
 		return runChecks(r)
+	case board.JobTasks:
+		return verifyTasks(r)
+	case board.JobRed:
+		return confirmRed(r)
+	case board.JobTrial:
+		return trialMerge(r)
+	case board.JobRun:
+		return runCommand(r)
 	case board.JobLand:
 		return land(r)
 	case board.JobWait:

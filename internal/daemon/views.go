@@ -29,7 +29,7 @@ func (p *project) view(s *snapshot, c *board.Card) api.Card {
 	q := c.Critique
 	v.Unsent, v.Answered, v.Unanswered = len(q.In(board.CommentDraft, board.CommentUnsent)), len(q.In(board.CommentAnswered)), len(q.In(board.CommentUnanswered))
 	v.Reviewed, v.Annotations = q.Commit != "", q.Edits<<20
-	v.Tier, v.Effort = c.Model(board.Stage{})
+	v.Tier, v.Effort = s.policy.Model(c, board.Stage{})
 	if isOpen(c) {
 		v.ConflictsBase = l.conflictsBase
 		for _, overlap := range l.overlaps {
@@ -50,7 +50,7 @@ func (p *project) view(s *snapshot, c *board.Card) api.Card {
 	}
 	for stage, round := range c.Progress.Rounds {
 		if round > v.Round {
-			v.Round, v.Rounds = round, s.settings.policy.RoundsOf(s.settings.policy.Workflows[c.Workflow].Stage(stage))
+			v.Round, v.Rounds = round, s.policy.RoundsOf(s.policy.WorkflowOf(c).Stage(stage))
 		}
 	}
 	return v
@@ -113,7 +113,7 @@ func (p *project) header(s *snapshot) api.Project {
 		Agent: plain.Line(agent), Scripted: set.Agents[agent].Script != "",
 		Running: s.Running(time.Now()), MaxRunning: set.MaxRunning, Counts: s.Counts(),
 		Untrusted: set.untrusted, Problem: set.problem(), DetachKeys: set.DetachKeys, Keys: set.Keys,
-		Notify: set.Notify, Workflows: slices.Sorted(maps.Keys(p.workflows)), Agents: set.agentNames(),
+		Notify: set.Notify, Workflows: slices.Sorted(maps.Keys(s.policy.Workflows)), Agents: set.agentNames(),
 		NewLessons: s.lessonsWhere(func(l board.Lesson) bool { return l.New }),
 	}
 	for _, agent := range header.Agents {

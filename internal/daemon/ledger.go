@@ -1,0 +1,7 @@
+package daemon
+
+type ledgerSync struct{}
+
+func routeLedger(router) {}
+
+func (p *project) followLedger() {}

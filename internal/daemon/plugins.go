@@ -1,0 +1,3 @@
+package daemon
+
+func (p *project) followPlugins() {}
