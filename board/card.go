@@ -192,6 +192,8 @@ type Evidence struct {
 	Files   int     `json:"files"`
 	Added   int     `json:"added"`
 	Removed int     `json:"removed"`
+	// OldFailures counts the tests that fail, and do at the base too.
+	OldFailures int `json:"old_failures,omitempty"`
 }
 
 // Approval is a person's order to merge. It lasts for one attempt.

@@ -67,19 +67,20 @@ func (p planPiece) attribute(name string) string {
 	return ""
 }
 
-// fields reads a task's parts. The action is cut out first, since it may quote the other tags.
-func (p planPiece) fields() (t Task) {
-	rest := p.body
-	if from, to := strings.Index(rest, "<action>"), strings.LastIndex(rest, "</action>"); from >= 0 && to > from {
-		t.Action, rest = strings.TrimSpace(rest[from+len("<action>"):to]), rest[:from]+rest[to:]
-	}
+// fields reads a task's parts, and returns what else it holds.
+func (p planPiece) fields() (t Task, rest string) {
+	rest = p.body
 	field := func(name string) string {
-		_, after, _ := strings.Cut(rest, "<"+name+">")
-		if end := strings.LastIndex(after, "</"+name+">"); end >= 0 {
-			return strings.TrimSpace(after[:end])
+		before, after, _ := strings.Cut(rest, "<"+name+">")
+		end := strings.LastIndex(after, "</"+name+">")
+		if end < 0 {
+			return ""
 		}
-		return ""
+		rest = before + after[end+len("</"+name+">"):]
+		return strings.TrimSpace(after[:end])
 	}
+	// The action is cut out first, since it may quote the other tags.
+	t.Action = field("action")
 	t.ID, t.Name, t.Verify = p.attribute("id"), strings.Join(strings.Fields(field("name")), " "), field("verify")
 	t.Done, t.Commit = p.attribute("status") == "done", p.attribute("commit")
 	for file := range strings.FieldsFuncSeq(field("files"), func(r rune) bool { return r == ',' || r == '\n' }) {
@@ -87,7 +88,7 @@ func (p planPiece) fields() (t Task) {
 			t.Files = append(t.Files, file)
 		}
 	}
-	return t
+	return t, strings.TrimSpace(rest)
 }
 
 func splitPlan(text string) (pieces []planPiece, err error) {
@@ -129,7 +130,7 @@ func ParsePlan(text string) (plan PhasedPlan, err error) {
 			if !begun {
 				plan.Phases, begun = append(plan.Phases, cmp.Or(name, "Phase "+strconv.Itoa(len(plan.Phases)+1))), true
 			}
-			t := p.fields()
+			t, _ := p.fields()
 			t.ID, t.Phase = cmp.Or(t.ID, strconv.Itoa(len(plan.Tasks)+1)), len(plan.Phases)-1
 			if len(plan.Tasks) == maxTasks {
 				return plan, fmt.Errorf("a plan may have at most %d tasks: split the card", maxTasks)
@@ -163,7 +164,7 @@ func (t Task) check() error {
 func checkProposedPlan(text string) error {
 	plan, err := ParsePlan(text)
 	for _, t := range plan.Tasks {
-		if err == nil && !t.Done && (len(t.Files) == 0 || t.Verify == "") {
+		if err == nil && (len(t.Files) == 0 || t.Verify == "") {
 			err = fmt.Errorf("task %s needs its <files> and a <verify> command that fails until it is done", t.ID)
 		}
 	}
@@ -183,11 +184,12 @@ func PlanMarkdown(text string, progress []Task) string {
 		if t.Done {
 			mark = "✓ "
 		}
+		_, rest := p.fields()
 		parts := []string{fmt.Sprintf("### %sTask %s: %s", mark, t.ID, t.Name)}
 		if len(t.Files) > 0 {
 			parts = append(parts, "Files: `"+strings.Join(t.Files, "`, `")+"`")
 		}
-		if parts = append(parts, t.Action); t.Verify != "" {
+		if parts = append(parts, strings.TrimSpace(t.Action+"\n\n"+rest)); t.Verify != "" {
 			parts = append(parts, "Verify:", "    "+strings.ReplaceAll(t.Verify, "\n", "\n    "))
 		}
 		return strings.Join(parts, "\n\n") + "\n"
@@ -221,7 +223,10 @@ func rewritePlan(text string, progress []Task, rewrite func(p planPiece, t Task,
 	if err != nil {
 		return text
 	}
-	tasks := withProgress(plan.Tasks, progress)
+	tasks := plan.Tasks
+	if progress != nil {
+		tasks = withProgress(undone(tasks), progress)
+	}
 	pieces, _ := splitPlan(text)
 	var out strings.Builder
 	for _, p := range pieces {
@@ -237,6 +242,13 @@ func rewritePlan(text string, progress []Task, rewrite func(p planPiece, t Task,
 		}
 	}
 	return out.String()
+}
+
+func undone(tasks []Task) []Task {
+	for i := range tasks {
+		tasks[i].Done, tasks[i].Commit = false, ""
+	}
+	return tasks
 }
 
 // withProgress marks the tasks that were done under an earlier text of the plan.

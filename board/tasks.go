@@ -26,9 +26,10 @@ func (d *decision) takeTasks(c *Card, text string, trusted bool) error {
 		return err
 	}
 	for i := range plan.Tasks {
-		if plan.Tasks[i].Action = ""; !trusted {
-			plan.Tasks[i].Done, plan.Tasks[i].Commit = false, ""
-		}
+		plan.Tasks[i].Action = ""
+	}
+	if !trusted {
+		plan.Tasks = undone(plan.Tasks)
 	}
 	c.Tasks = withProgress(plan.Tasks, c.Tasks)
 	phases := make([]Item, len(plan.Phases))

@@ -105,6 +105,8 @@ func TestPlanIsReadAsPeopleWriteIt(t *testing.T) {
 	holds(t, marked, `<phase id="1" name="Store" status="pending">`)
 	holds(t, marked, "<phase id=\"2\" name=\"Screen\" status=\"done\">\n<task id=\"3\" status=\"done\" commit=\"abcdef0\">")
 	equal(t, PlanWithStatus(marked, progress), marked)
+	claimed := PlanMarkdown("<task status=\"done\"><name>a</name><done>Also this.</done></task>", progress)
+	equal(t, claimed, "### Task 1: a\n\n<done>Also this.</done>\n")
 	holds(t, PlanMarkdown(twoPhases, progress), "## Phase 2: Screen\n### ✓ Task 3: Show it")
 }
 
