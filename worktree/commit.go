@@ -17,6 +17,10 @@ type Committed struct {
 // user's hooks and signing. Having nothing to commit is fine. Changes inside a
 // submodule are its own to commit; Status goes on counting them.
 func (t Tree) Commit(ctx context.Context, message string) (Committed, error) {
+	// Stages that run side by side may each want the work committed.
+	lock := pathLock(t.Path)
+	lock.Lock()
+	defer lock.Unlock()
 	before, err := t.readyToCommit(ctx)
 	if err != nil {
 		return Committed{}, err

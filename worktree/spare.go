@@ -15,10 +15,10 @@ import (
 // A spare is a detached checkout of the base in which nothing has run. Switching
 // it to a card's branch is much quicker than checking out a large repository.
 
-var spareLocks sync.Map // path to *sync.Mutex
+var pathLocks sync.Map // path to *sync.Mutex
 
-func spareLock(path string) *sync.Mutex {
-	lock, _ := spareLocks.LoadOrStore(path, new(sync.Mutex))
+func pathLock(path string) *sync.Mutex {
+	lock, _ := pathLocks.LoadOrStore(path, new(sync.Mutex))
 	return lock.(*sync.Mutex)
 }
 
@@ -35,7 +35,7 @@ func (r Repo) KeepSpare(ctx context.Context, path, base string) error {
 	case <-ctx.Done():
 		return nil
 	}
-	lock := spareLock(path)
+	lock := pathLock(path)
 	lock.Lock()
 	defer lock.Unlock()
 	if condition, _ := spare.inspect(); condition != whole {
@@ -45,7 +45,7 @@ func (r Repo) KeepSpare(ctx context.Context, path, base string) error {
 }
 
 func (t Tree) makeSpare(ctx context.Context, base string) (made bool, err error) {
-	lock := spareLock(t.Path)
+	lock := pathLock(t.Path)
 	lock.Lock()
 	defer lock.Unlock()
 	if condition, _ := t.inspect(); condition == whole {
@@ -63,7 +63,7 @@ func (t Tree) makeSpare(ctx context.Context, base string) (made bool, err error)
 
 // DropSpare removes the spare at path, if there is one.
 func (r Repo) DropSpare(path string) error {
-	lock := spareLock(path)
+	lock := pathLock(path)
 	lock.Lock()
 	defer lock.Unlock()
 	return Tree{Repo: r, Path: path}.erase()
@@ -73,7 +73,7 @@ func (r Repo) DropSpare(path string) error {
 // It returns the git folder, or "" if no spare will do. The worktree stays locked
 // as one that can be thrown away.
 func (t Tree) takeSpare(ctx context.Context) (gitDir string, err error) {
-	lock := spareLock(t.Spare)
+	lock := pathLock(t.Spare)
 	if t.Spare == "" || t.Branch == "" || len(t.entries()) > 0 || exists(t.Path) || !lock.TryLock() {
 		return "", nil
 	}

@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,6 +20,8 @@ type Tree struct {
 	Private []string // copied files such as .env: never committed, never in a git object
 	Litter  Litter
 	Spare   string // where Create may find a spare to use
+
+	start string // the commit at which a detached one is made, if not at Base
 }
 
 func (t Tree) git() git { return newGit(t.Path, t.Repo.Env) }
@@ -41,7 +44,7 @@ func (t Tree) Create(ctx context.Context) error {
 			return err
 		}
 	default:
-		start := []string{"--detach", heads + t.Base}
+		start := []string{"--detach", cmp.Or(t.start, heads+t.Base)}
 		if t.Branch != "" {
 			if err := t.ensureBranch(ctx); err != nil {
 				return err

@@ -59,6 +59,14 @@ func explain(err error, c *board.Card) *failure {
 	return &failure{text: err.Error()}
 }
 
+// forTheUser makes a command's failure one that no agent is asked to mend.
+func forTheUser(err error) error {
+	if f, ok := errors.AsType[*failure](err); ok && f.fault == board.FaultWork {
+		return errors.New(f.text + "\n" + lastLines(f.output))
+	}
+	return err
+}
+
 // missing explains a worktree or branch that Verify did not find.
 func missing(err error, c *board.Card) error {
 	what, fault := "worktree", board.FaultNoWorktree

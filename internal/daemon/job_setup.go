@@ -43,12 +43,8 @@ func setUp(r *run) error {
 	if err := os.RemoveAll(setUpStamp(r)); err != nil {
 		return err
 	}
-	err := shell{r, pane, r.current().Workspace.Port}.setUpCard(tree.Path)
-	if f, ok := errors.AsType[*failure](err); ok {
-		// No agent has had a chance to cause this.
-		return errors.New(f.text + "\n" + lastLines(f.output))
-	}
-	return err
+	// No agent has had a chance to cause a failure.
+	return forTheUser(shell{r, pane, r.current().Workspace.Port}.setUpCard(tree.Path))
 }
 
 // setUpCard is setUp in the card's own worktree.

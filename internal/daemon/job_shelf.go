@@ -11,6 +11,9 @@ import (
 // moveFiles clears a card's worktree away, or brings it back.
 func moveFiles(r *run) error {
 	tree, shelf := r.tree(), r.project.shelf(r.Card)
+	if err := r.project.discardThrowaways(r.ctx, r.Card); err != nil {
+		return err
+	}
 	switch r.order.Job {
 	case board.JobUnshelve:
 		if err := tree.Unshelve(r.ctx, shelf); errors.Is(err, worktree.ErrNoSnapshot) && !r.card.Workspace.Used {
