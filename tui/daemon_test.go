@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"sync"
 	"testing"
 
@@ -38,8 +39,10 @@ type fakeDaemon struct {
 	refusals map[string]error
 	gates    map[string]chan struct{}
 	changed  chan struct{}
-	conns    []net.Conn
-	stopped  bool
+	// published counts the changes. An update has it as the project's root, which no screen shows.
+	published int
+	conns     []net.Conn
+	stopped   bool
 }
 
 func startDaemon(t testing.TB, project api.Project, list []api.Card) *fakeDaemon {
@@ -93,6 +96,7 @@ func (d *fakeDaemon) with(f func()) {
 func (d *fakeDaemon) publish(f func()) {
 	d.with(func() {
 		f()
+		d.published++
 		close(d.changed)
 		d.changed = make(chan struct{})
 	})
@@ -252,7 +256,7 @@ func (d *fakeDaemon) watch(ctx context.Context, _ *api.Call, size api.Size, peer
 
 func (d *fakeDaemon) update() api.Update {
 	u := api.Update{Project: d.project}
-	u.Project.Counts = map[board.Column]int{}
+	u.Project.Root, u.Project.Counts = strconv.Itoa(d.published), map[board.Column]int{}
 	for _, c := range d.cards {
 		if c.Trashed {
 			u.Removed = append(u.Removed, c.ID)

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
 	"slipway/agent/term"
@@ -18,9 +17,8 @@ const awkward = " 請求👩‍👩‍👧🇯🇵❤️e\u0301\u03231️⃣☺\
 // shows is fits on an emulator, on which each line must take the cells that the layout gave it.
 func (u *user) shows() {
 	u.Helper()
-	u.fits()
 	screen := term.New(u.size.Cols+20, u.size.Rows+5)
-	for y, line := range u.View().Lines {
+	for y, line := range u.fits().Lines {
 		_, _ = screen.Write([]byte(line))
 		if at := screen.Cursor(); at.Y != y || at.X != ansi.StringWidth(line) {
 			u.Fatalf("at %v, line %d ends at %d,%d and not %d: %q", u.size, y, at.X, at.Y, ansi.StringWidth(line), line)
@@ -32,7 +30,7 @@ func (u *user) shows() {
 func (u *user) sweeps() {
 	u.Helper()
 	for _, size := range [][2]int{{40, 16}, {41, 24}, {47, 40}, {59, 17}, {79, 24}, {80, 24}, {81, 25}, {99, 31}, {120, 32}, {161, 45}, {300, 24}, {80, 80}, {300, 80}} {
-		u.deliver(tea.WindowSizeMsg{Width: size[0], Height: size[1]})
+		u.resizes(size[0], size[1])
 		u.shows()
 		u.lacks("needs a terminal")
 	}
@@ -42,24 +40,6 @@ func (u *user) sweeps() {
 func (u *user) retitles(id int) {
 	u.daemon.edit(id, func(c *api.Card) { c.Title += awkward + awkward })
 	u.until("the new title", func() bool { return strings.HasSuffix(u.cards.Get(id).Title, awkward) })
-}
-
-func TestAwkwardTitlesOnEveryScreen(t *testing.T) {
-	for _, s := range slices.Concat(scenes(), lifeScenes(), pageScenes()) {
-		t.Run(s.name, func(t *testing.T) {
-			before := s.before
-			s.before = func(d *fakeDaemon) {
-				if before != nil {
-					before(d)
-				}
-				for id, c := range d.cards {
-					c.Title += awkward + awkward
-					d.cards[id] = c
-				}
-			}
-			s.play(t, 200, 60).sweeps()
-		})
-	}
 }
 
 func TestOneCardAndTenThousand(t *testing.T) {

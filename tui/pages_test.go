@@ -41,7 +41,6 @@ func TestPageScreens(t *testing.T) {
 			name := fmt.Sprintf("%s-%dx%d", s.name, size.Cols, size.Rows)
 			t.Run(name, func(t *testing.T) {
 				u := s.play(t, size.Cols, size.Rows)
-				u.until("the header to count what is unseen", func() bool { return len(u.dialogs) == 0 || len(u.cards.Project.NewLessons) == 0 })
 				u.matches("pages/" + name)
 				for _, other := range [][2]int{{59, 15}, {60, 16}, {61, 17}, {60, 70}, {251, 16}, {119, 31}} {
 					u.deliver(tea.WindowSizeMsg{Width: other[0], Height: other[1]})

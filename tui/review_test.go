@@ -14,7 +14,6 @@ import (
 
 	"slipway/board"
 	"slipway/internal/api"
-	"slipway/internal/patch"
 )
 
 // reviewRoutes keep the comments by the board's own rules.
@@ -102,7 +101,7 @@ func reviewing5(t *testing.T, d *fakeDaemon, cols, rows int) *user {
 	u.picks(5)
 	u.types("d")
 	u.sees("file 1 of")
-	u.settled()
+	u.rests()
 	return u
 }
 
@@ -110,16 +109,6 @@ func toReview(t *testing.T) *fakeDaemon {
 	d := shop(t)
 	d.patch = reviewPatch
 	return d
-}
-
-// settled waits until the review has all that the daemon knows.
-func (u *user) settled() {
-	u.Helper()
-	u.idle()
-	r := u.screen.(*reviewScreen)
-	u.until("the review", func() bool {
-		return !r.Loading() && !r.reading && !slices.ContainsFunc(r.Files, func(f *patch.File) bool { return f.Path == "api/types.ts" && r.Folded(f) == "" })
-	})
 }
 
 func (u *user) comments(want ...string) {
@@ -164,7 +153,7 @@ func TestReviewScreens(t *testing.T) {
 				}
 				u := reviewing5(t, d, size.Cols, size.Rows)
 				u.types(s.keys)
-				u.settled()
+				u.rests()
 				u.matches(name)
 				u.retitles(5)
 				u.sweeps()
@@ -189,12 +178,15 @@ func TestCommentsGoOnEitherSideAndOnRanges(t *testing.T) {
 		`auth/login.go:11-15 old=false unsent "if strings.EqualFold(u.Address, address) { // 大文字と小文字を区別しない seen++ return u }" "Tidy up"`,
 		`auth/login.go:11-12 old=true unsent "if u.Address == address { log.Print(\"found\")" "Keep the log"`)
 
-	u.types("rAnd test it" + enter)
-	u.sent(`revise {"Card":5,"Text":"And test it","Secret":""}`)
-	u.sees("Sent #5 back, with 2 comments.")
+	// Sending changes the card, which is a reason to read it again.
+	u.rests()
 	if got := u.reads("diff"); len(got) != 1 {
 		t.Errorf("commenting read the diff again: %q", got)
 	}
+
+	u.types("rAnd test it" + enter)
+	u.sent(`revise {"Card":5,"Text":"And test it","Secret":""}`)
+	u.sees("Sent #5 back, with 2 comments.")
 }
 
 func TestASplitDiffTakesCommentsOnTheSideOfTheCursor(t *testing.T) {
@@ -245,7 +237,7 @@ func TestAViewedFileFoldsUntilItChanges(t *testing.T) {
 	d := toReview(t)
 	u := reviewing5(t, d, 80, 24)
 	u.types(" ")
-	u.settled()
+	u.rests()
 	u.sees("file 2 of 5")
 
 	u = reviewing5(t, d, 80, 24)
@@ -275,7 +267,7 @@ func TestTheReviewOpensOnWhatChangedSinceTheLastOne(t *testing.T) {
 	answeredReview(d)
 	u := reviewing5(t, d, 80, 24)
 	u.types("a")
-	u.settled()
+	u.rests()
 	if got, want := u.reads("diff"), []string{`diff {"Card":5,"SinceReview":true}`, `diff {"Card":5}`}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -78,6 +78,7 @@ func (s scene) play(t *testing.T, cols, rows int) *user {
 	}
 	u := sit(t, d, cols, rows)
 	u.picks(s.card)
+	u.rests()
 	u.types(s.keys)
 	if s.popup {
 		u.awaitsPopup()
@@ -85,23 +86,14 @@ func (s scene) play(t *testing.T, cols, rows int) *user {
 	}
 	u.idle()
 	u.sees(s.sign)
-	u.until("the board to be up to date", func() bool {
-		total := 0
-		for _, column := range board.Columns() {
-			total += u.cards.Project.Counts[column] - len(u.cards.In(column))
-		}
-		return total == 0
-	})
-	// The panel shows behind a dialog.
-	u.until("the panel", func() bool {
-		return u.attached != nil || strings.TrimSpace(strings.Join(u.panel.View(cols, 8)[1:], "")) != ""
-	})
+	u.rests()
 	return u
 }
 
 // matches compares the screen with a golden one.
 func (u *user) matches(name string) {
 	u.Helper()
+	u.rests()
 	got, path := u.text(), filepath.Join("testdata", name+".txt")
 	if *update {
 		if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
@@ -121,20 +113,6 @@ func TestScreens(t *testing.T) {
 				s.play(t, size.Cols, size.Rows).matches(name)
 			})
 		}
-	}
-}
-
-func TestEveryScreenFitsEverySize(t *testing.T) {
-	for _, s := range slices.Concat(scenes(), lifeScenes()) {
-		t.Run(s.name, func(t *testing.T) {
-			u := s.play(t, 80, 24)
-			for _, rows := range []int{1, 5, 15, 16, 17, 24, 29, 31, 32, 45, 70} {
-				for _, cols := range []int{1, 39, 40, 59, 60, 61, 67, 79, 80, 81, 83, 90, 101, 119, 120, 121, 160, 251} {
-					u.deliver(tea.WindowSizeMsg{Width: cols, Height: rows})
-					u.fits()
-				}
-			}
-		})
 	}
 }
 

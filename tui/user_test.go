@@ -3,6 +3,7 @@ package tui
 import (
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -14,7 +15,9 @@ import (
 
 	"slipway/board"
 	"slipway/internal/api"
+	"slipway/internal/patch"
 	"slipway/tui/paint"
+	"slipway/tui/panel"
 )
 
 func TestMain(m *testing.M) {
@@ -123,6 +126,37 @@ func (u *user) idle() {
 	u.until("the calls to end", func() bool { return len(u.calls) == 0 && len(u.input) == 0 })
 }
 
+// rests waits until the board has heard of every change, and has all that is in view.
+func (u *user) rests() {
+	u.Helper()
+	u.until("the board to be up to date", func() bool { return len(u.calls) == 0 && len(u.input) == 0 && u.heardAll() && u.loaded() })
+}
+
+// A command's reply may overtake the watch, which alone has the header and the counts.
+func (u *user) heardAll() bool {
+	u.daemon.mu.Lock()
+	defer u.daemon.mu.Unlock()
+	return u.cards.Project.Root == strconv.Itoa(u.daemon.published)
+}
+
+func (u *user) loaded() bool {
+	r, reviews := u.screen.(*reviewScreen)
+	switch {
+	case u.attached != nil:
+		return u.attached.mirror.Started
+	case reviews:
+		return !r.Loading() && !r.reading && !slices.ContainsFunc(r.Files, func(f *patch.File) bool { return f.Path == "api/types.ts" && r.Folded(f) == "" })
+	case u.screen != nil, u.columns.Selected() == nil:
+		return true
+	case u.panel.Mirror() != nil:
+		return u.panel.Mirror().Started
+	case u.panel.Tab() == panel.Diff:
+		return strings.TrimSpace(strings.Join(u.panel.View(u.size.Cols, 8)[1:], "")) != ""
+	}
+	_, fetched := u.panel.Stale()
+	return fetched
+}
+
 func (u *user) waits(d time.Duration) {
 	u.clock = u.clock.Add(d)
 	u.deliver(paint.Wake{})
@@ -178,7 +212,7 @@ func (u *user) sent(want ...string) {
 }
 
 // fits checks that the screen has the terminal's size, and nothing but text and styles.
-func (u *user) fits() {
+func (u *user) fits() paint.Screen {
 	u.Helper()
 	screen := u.View()
 	if len(screen.Lines) != u.size.Rows {
@@ -193,6 +227,12 @@ func (u *user) fits() {
 	if c := screen.Cursor; c.Visible && (c.X < 0 || c.X >= u.size.Cols || c.Y < 0 || c.Y >= u.size.Rows) {
 		u.Fatalf("the cursor is at %v on %v:\n%s", c, u.size, u.text())
 	}
+	return screen
+}
+
+// resizes leaves the drawing to the check that follows.
+func (u *user) resizes(cols, rows int) {
+	u.start(u.Update(tea.WindowSizeMsg{Width: cols, Height: rows}))
 }
 
 func someGrants() []api.Grant {
