@@ -23,22 +23,30 @@ const sizeLimit = 64 << 10
 
 // readLayer reads a settings file. A missing one is an empty layer.
 func readLayer(file string) (layer, error) {
-	text, err := checks.ReadText(file)
+	text, values, err := readTOML(file)
 	switch {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 		return layer{}, nil
 	case err != nil:
 		return layer{}, err
-	case len(text) > sizeLimit:
-		return layer{}, fmt.Errorf("%s is larger than the limit of 64 KiB for settings", file)
+	}
+	return layer{file: file, lines: keyLines(text), values: values}, nil
+}
+
+// readTOML returns a file as UTF-8 with plain line ends, and what it decodes to.
+func readTOML(file string) (text []byte, values map[string]any, err error) {
+	if text, err = checks.ReadText(file); err != nil {
+		return nil, nil, err
+	}
+	if len(text) > sizeLimit {
+		return nil, nil, fmt.Errorf("%s is larger than the limit of 64 KiB for settings", file)
 	}
 	// A carriage return would stay in a command of several lines.
 	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-	l := layer{file: file, lines: keyLines(text)}
-	if err := toml.Unmarshal(text, &l.values); err != nil {
-		return layer{}, syntaxError(file, text, err)
+	if err := toml.Unmarshal(text, &values); err != nil {
+		return nil, nil, syntaxError(file, text, err)
 	}
-	return l, nil
+	return text, values, nil
 }
 
 func syntaxError(file string, text []byte, err error) error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ const RepositoryFile = ".slipway/config.toml"
 // Loaded is the result of all layers.
 type Loaded struct {
 	Settings Settings
-	// Values has every key, then each defined agent as "agents.NAME".
+	// Values has every key, then those with a name in them that are set, such as "agents.NAME".
 	Values []Value
 	// Grants must be trusted before Settings may be used to run anything.
 	Grants []Grant
@@ -42,16 +43,23 @@ func (l Loaded) Find(key string) (Value, error) {
 			return v, nil
 		}
 	}
+	if _, isKey := newResolution().key(key); isKey {
+		return Value{}, fmt.Errorf("%s is not set", key)
+	}
 	return Value{}, unknownKey(key, keys)
 }
 
 // Grant is a value that the user did not write, and that runs something or gets
 // round their approval.
-type Grant struct{ Key, Value, Origin string }
+type Grant struct {
+	Key, Value, Origin string
+	// content stands for a file that Value only describes.
+	content string
+}
 
 // Fingerprint stands for what is trusted: the key and its value, from any origin.
 func (g Grant) Fingerprint() string {
-	sum := sha256.Sum256([]byte(g.Key + " = " + g.Value))
+	sum := sha256.Sum256([]byte(g.Key + " = " + g.Value + g.content))
 	return hex.EncodeToString(sum[:])
 }
 
@@ -94,8 +102,13 @@ func Load(from Sources) (Loaded, error) {
 		}
 		repository.origin = RepositoryFile
 	}
+	workflows, grants, err := loadWorkflows(from)
+	if err != nil {
+		return Loaded{}, err
+	}
 	resolve := func(repository layer) (*resolution, error) {
 		r := newResolution()
+		r.settings.Workflows = workflows
 		return r, cmp.Or(
 			r.applyLayers(builtIn()), r.applyLayers(found...), r.applyLayers(user),
 			r.applyStored(from.All, OriginAll, unsetForAll),
@@ -107,13 +120,16 @@ func Load(from Sources) (Loaded, error) {
 	if err == nil && len(repository.values) > 0 {
 		var own *resolution
 		own, err = resolve(layer{})
-		r.guardApproval(own.settings)
+		r.guard(own)
+	}
+	if err == nil {
+		err = r.checkReferences(from)
 	}
 	if err != nil {
 		return Loaded{}, err
 	}
 	loaded := r.result()
-	loaded.detected = found
+	loaded.Grants, loaded.detected = append(loaded.Grants, grants...), found
 	return loaded, nil
 }
 

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"slipway/board"
 )
 
 func must(t *testing.T, errs ...error) {
@@ -51,10 +53,14 @@ func shows(t *testing.T, loaded Loaded, key, value, origin string) {
 }
 
 func TestDefaults(t *testing.T) {
+	workflows, err := board.Workflows()
+	must(t, err)
 	want := Settings{
 		Workflow: "standard", SpareWorktree: true, MaxRunning: 3, Merge: "squash", Checks: []string{}, Setup: []string{}, Copy: []string{},
 		CheckTimeout: 10 * time.Minute, SetupTimeout: 10 * time.Minute, IdleTimeout: 10 * time.Minute, CheckRounds: 3,
 		DetachKeys: []string{"ctrl+]", "ctrl+q"}, Agents: map[string]Agent{},
+		MinGates: 1, TestReports: []string{}, Commands: map[string]string{"deploy": "", "smoke": ""}, Workflows: workflows,
+		Plugins: map[string]Plugin{}, Risk: map[string]RiskTier{}, Evidence: map[string]Collector{},
 		Plan: "auto", Notify: "bell", RateLimitBackoff: time.Minute, Allow: []string{},
 		Models: map[string]string{"light": "haiku", "standard": "sonnet", "deep": "opus", "hardest": "fable"},
 		Skills: map[string][]string{"brainstorm": {}, "triage": {}, "plan": {}, "build": {}, "validate": {}},
@@ -92,9 +98,9 @@ func TestLayersAndGrants(t *testing.T) {
 	shows(t, got, "check_rounds", "0", user)
 	shows(t, got, "merge", `"squash"`, "built-in")
 	grants := []Grant{
-		{"checks", `["go test ./...", "npm test"]`, "found from go.mod, package.json"},
-		{"setup", `["make deps"]`, RepositoryFile},
-		{"agents.both", `{ script = "play.toml" }`, RepositoryFile},
+		{Key: "checks", Value: `["go test ./...", "npm test"]`, Origin: "found from go.mod, package.json"},
+		{Key: "setup", Value: `["make deps"]`, Origin: RepositoryFile},
+		{Key: "agents.both", Value: `{ script = "play.toml" }`, Origin: RepositoryFile},
 	}
 	if !slices.Equal(got.Grants, grants) {
 		t.Errorf("grants = %v", got.Grants)
@@ -117,9 +123,9 @@ func TestLayersAndGrants(t *testing.T) {
 }
 
 func TestFingerprint(t *testing.T) {
-	base := Grant{"checks", `["a"]`, "x"}.Fingerprint()
-	if base != (Grant{"checks", `["a"]`, "y"}).Fingerprint() ||
-		base == (Grant{"setup", `["a"]`, "x"}).Fingerprint() || base == (Grant{"checks", `["b"]`, "x"}).Fingerprint() {
+	base := Grant{Key: "checks", Value: `["a"]`, Origin: "x"}.Fingerprint()
+	if base != (Grant{Key: "checks", Value: `["a"]`, Origin: "y"}).Fingerprint() ||
+		base == (Grant{Key: "setup", Value: `["a"]`, Origin: "x"}).Fingerprint() || base == (Grant{Key: "checks", Value: `["b"]`, Origin: "x"}).Fingerprint() {
 		t.Error("a fingerprint must follow the key and the value, and only them")
 	}
 }
@@ -127,7 +133,10 @@ func TestFingerprint(t *testing.T) {
 func TestValuesReadBackAndHideNothing(t *testing.T) {
 	first := loadText(t, `checks = ["a\u001b[2K\r\n\u202e\u007f \"é\" \\"]
 detach_keys = "Ctrl+G"
-agents.a.command = ["b", ""]`)
+agents.a.command = ["b", ""]
+risk.low.docs."a/**" = "b"
+plugins.p = { command = "c", events = "merged", timeout = "5s" }
+evidence.e = { url = "http://localhost", headers = { A = "b" }, status = 201, max_age = "1h" }`)
 	var text string
 	for _, v := range first.Values {
 		text += v.Key + " = " + v.Value + "\n"
@@ -167,6 +176,25 @@ func TestErrorsSayWhereAndWhat(t *testing.T) {
 		"[skills]\nplan = 'always'\nbuild = 1":    ":3: skills.build must be a list of skills' names",
 		"skills = ['tdd']":                        "set one of skills.brainstorm",
 		"skills.build = 'a, b'":                   "a list of skills' names",
+		"\nskills.biuld = 'a'":                    `:2: unknown key "skills.biuld"; did you mean skills.build?`,
+		"[commands]\ndepoly = 'a'":                ":2: unknown key \"commands.depoly\"; did you mean commands.deploy?",
+		"commands.deploy = ['a']":                 "one shell command",
+		"[risk.severe]":                           ":1: unknown key \"severe\"",
+		"[risk]\npaths = 'a'":                     ":2: each tier needs a table",
+		"[risk.high]\npath = 'a'":                 ":2: unknown key \"path\"; did you mean paths?",
+		"[risk.high]\npaths = 'auth/'":            "no / at the end",
+		"[risk.high]\npaths = './auth/**'":        "a list of globs",
+		"[risk.high]\npaths = '[a'":               "a list of globs",
+		"[risk.high.docs]\nmain.go = 'README.md'": "in quotes",
+		"[risk.critical]\napproval = false":       ":2: risk.critical.approval must be true",
+		"[risk.high]\n\nreviewers = 'nobody'":     `:3: there is no role "nobody"`,
+		"[risk.high]\nreviewers = 'build'":        ":2: the stage build is not one that reviews",
+		"[risk.high]\nevidence = 'up'":            `:2: there is no collector "up"`,
+		"[evidence.a]\nalways = true":             ":1: [evidence.a] needs exactly one of command and url",
+		"[evidence.a]\nurl = 'localhost:80'":      ":2: url must be an http or https address",
+		"[evidence.a]\ncommand = 'a'\nstatus=200": "only http takes",
+		"[plugins.a]\nevents = 'merged'":          ":1: [plugins.a] needs a command",
+		"[plugins.a]\nevents = 'merge'":           ":2: events must be a list of one or more of added, edited",
 		"plan_approval = 'yes'":                   "true or false",
 		"allow = ['--flag']":                      "permission rules",
 		"max_running = 0":                         "max_running must be a whole number from 1 up, without quotes, not 0",

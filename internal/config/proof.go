@@ -40,4 +40,8 @@ type Plugin struct {
 	Command string
 	// Events are kinds of timeline entry. None stands for all.
 	Events []string
+	// Timeout is for one event.
+	Timeout time.Duration
 }
+
+const defaultPluginTimeout = 30 * time.Second

@@ -13,20 +13,22 @@ type resolution struct {
 	keys     []key
 	chosen   map[string]Value
 	grants   map[string]Grant
+	// tiers become the settings' Risk.
+	tiers      map[string]*RiskTier
+	references []reference
 }
 
 func newResolution() *resolution {
 	s := newSettings()
-	return &resolution{settings: s, keys: s.keys(), chosen: map[string]Value{}, grants: map[string]Grant{}}
+	return &resolution{settings: s, keys: s.keys(), chosen: map[string]Value{}, grants: map[string]Grant{}, tiers: map[string]*RiskTier{}}
 }
 
 func (r *resolution) result() Loaded {
-	names := r.keyNames()
-	for _, name := range slices.Sorted(maps.Keys(r.settings.Agents)) {
-		names = append(names, agentsKey+"."+name)
+	for name, tier := range r.tiers {
+		r.settings.Risk[name] = *tier
 	}
 	loaded := Loaded{Settings: *r.settings}
-	for _, name := range names {
+	for _, name := range union(r.keyNames(), slices.Sorted(maps.Keys(r.chosen))) {
 		loaded.Values = append(loaded.Values, r.chosen[name])
 		if grant, ok := r.grants[name]; ok {
 			loaded.Grants = append(loaded.Grants, grant)
@@ -39,9 +41,11 @@ func (r *resolution) applyLayers(layers ...layer) error {
 	for _, l := range layers {
 		for _, name := range l.inOrder("", l.values) {
 			var err error
-			switch {
-			case name == agentsKey:
-				err = r.applyAgents(l)
+			switch def, defines := definitionOf(name); {
+			case defines:
+				err = r.applyDefinitions(l, name, def)
+			case name == riskKey:
+				err = r.applyRisk(l)
 			case name == keysKey:
 				err = r.applyKeys(l)
 			case len(r.keysIn(name)) > 0:
@@ -67,11 +71,11 @@ func (r *resolution) applyTable(l layer, name string) error {
 	for _, part := range l.inOrder(name+".", table) {
 		path := name + "." + part
 		var err error
-		switch {
-		case slices.Contains(known, path):
-			err = r.apply(l, path, table[part])
-		case l.file != "" && slices.Contains(r.keyNames(), part):
+		switch _, isKey := r.key(path); {
+		case l.file != "" && slices.Contains(r.keyNames(), part) && !slices.Contains(known, path):
 			err = l.errorAt(path, misplacedKey(part, name, part))
+		case isKey:
+			err = r.apply(l, path, table[part])
 		default:
 			err = l.errorAt(path, unknownKey(path, known))
 		}
@@ -85,12 +89,11 @@ func (r *resolution) applyTable(l layer, name string) error {
 func (r *resolution) apply(l layer, name string, value any) error {
 	k, ok := r.key(name)
 	if !ok {
-		return l.errorAt(name, unknownKey(name, append(r.keyNames(), agentsKey, keysKey, "models", "skills")))
+		return l.errorAt(name, unknownKey(name, append(r.keyNames(), agentsKey, keysKey, "models", skillsKey, commandsKey, pluginsKey, riskKey, evidenceKey)))
 	}
 	if k.userOnly && !l.byUser {
 		return l.errorAt(name, fmt.Errorf("%s is each user's own choice; move it to your own config.toml", name))
 	}
-	allowed := r.settings.Allow
 	text, err := k.set(value)
 	if table, ok := value.(map[string]any); ok && name == "agent" && len(table) > 0 {
 		err = fmt.Errorf("%w; to define an agent, write [%s.NAME]", err, agentsKey)
@@ -99,19 +102,20 @@ func (r *resolution) apply(l layer, name string, value any) error {
 		return l.errorAt(name, fmt.Errorf("%s %w", name, err))
 	}
 	// Rules add up, so a later layer does not lift the need to trust the repository's.
-	if k.runs && (name != allowKey || !l.byUser) {
+	if k.runs && (k.sum == nil || !l.byUser) {
 		r.noteGrant(l, name, text)
 	}
+	if !slices.Contains(r.keyNames(), name) {
+		r.references = append(r.references, reference{l, name, value})
+	}
 	origin := l.origin
-	if name == allowKey {
-		if len(allowed) > 0 {
-			origin = r.chosen[name].Origin
-			if len(r.settings.Allow) > 0 {
+	if before, given := r.chosen[name]; k.sum != nil {
+		if given && !isEmpty(before.Value) {
+			if origin = before.Origin; !isEmpty(text) {
 				origin += " + " + l.origin
 			}
 		}
-		r.settings.Allow = union(allowed, r.settings.Allow)
-		text = format(r.settings.Allow)
+		text = k.sum()
 	}
 	r.chosen[name] = Value{Key: name, Value: text, Origin: origin, Help: k.help, Choices: k.choices}
 	return nil
@@ -120,31 +124,18 @@ func (r *resolution) apply(l layer, name string, value any) error {
 // noteGrant records whether a value that runs something needs trust.
 func (r *resolution) noteGrant(l layer, name, text string) {
 	delete(r.grants, name)
-	if !l.byUser && text != "[]" {
-		r.grants[name] = Grant{name, text, l.origin}
+	if !l.byUser && !isEmpty(text) {
+		r.grants[name] = Grant{Key: name, Value: text, Origin: l.origin}
 	}
 }
 
-// guardApproval asks for trust in each value of the repository's that lets code be
-// written unapproved, if the user's own settings have them approve plans.
-func (r *resolution) guardApproval(own *Settings) {
-	s := r.settings
-	for name, weaker := range map[string]bool{
-		"plan_approval": !s.PlanApproval,
-		"plan":          s.Plan != own.Plan && s.Plan != "always" && own.Plan != "skip",
-		"workflow":      s.Workflow != own.Workflow && s.Workflow != defaultWorkflow,
-	} {
-		if v := r.chosen[name]; weaker && own.PlanApproval {
-			r.grants[name] = Grant{name, v.Value, v.Origin}
-		}
-	}
-}
+func isEmpty(text string) bool { return text == "[]" || text == `""` || text == "{}" }
 
 func (r *resolution) key(name string) (key, bool) {
 	if at := slices.Index(r.keyNames(), name); at >= 0 {
 		return r.keys[at], true
 	}
-	return key{}, false
+	return r.openKey(name)
 }
 
 func (r *resolution) keyNames() []string {

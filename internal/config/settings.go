@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"slipway/board"
 	"slipway/internal/keymap"
 )
 
@@ -57,6 +58,8 @@ type Settings struct {
 	TestReports []string
 
 	Agents map[string]Agent
+	// Workflows are the built-in ones, the user's and the repository's.
+	Workflows map[string]board.Workflow
 }
 
 // Agent is an agent that the settings define. Exactly one field is set.
@@ -74,6 +77,8 @@ type key struct {
 	builtIn any
 	set     setter
 	choices []string
+	// sum, if the layers add up, returns what they come to, as TOML.
+	sum func() string
 	// runs: the value runs something or lets it run, which needs trust unless the
 	// user wrote it.
 	runs bool
@@ -90,7 +95,10 @@ type setter func(value any) (string, error)
 const allowKey, defaultWorkflow = "allow", "standard"
 
 func newSettings() *Settings {
-	return &Settings{Models: map[string]string{}, Skills: map[string][]string{}, Agents: map[string]Agent{}}
+	return &Settings{
+		Models: map[string]string{}, Skills: map[string][]string{}, Commands: map[string]string{}, Agents: map[string]Agent{},
+		Plugins: map[string]Plugin{}, Risk: map[string]RiskTier{}, Evidence: map[string]Collector{},
+	}
 }
 
 // keys lists the settings, bound to the fields of s, in the order they are shown.
@@ -99,10 +107,9 @@ func (s *Settings) keys() []key {
 		return key{name: "models." + tier, builtIn: builtIn, set: entry(s.Models, tier, word(builtIn)),
 			help: "Claude Code's model for " + cards}
 	}
-	skills := func(stage string) key {
-		return key{name: "skills." + stage, builtIn: []any{}, set: entry(s.Skills, stage, skillNames), commas: true,
-			help: "Skills for the " + stage + " stage"}
-	}
+	skills := func(stage string) key { return s.stageKey(skillsKey, stage) }
+	allow := summed(allowKey, "What Claude Code may do unasked; every layer's rules count", &s.Allow, permissionRules)
+	allow.runs = true
 	notify := enumeration("notify", &s.Notify, "How you are told that a card needs you", "bell", "desktop", "off")
 	notify.userOnly = true
 	return []key{
@@ -110,6 +117,8 @@ func (s *Settings) keys() []key {
 			help: "The agent for cards; empty takes the first one on PATH"},
 		{name: "workflow", builtIn: defaultWorkflow, set: into(&s.Workflow, required(word("direct"))),
 			help: "The stages that a card goes through"},
+		{name: "min_gates", builtIn: int64(1), set: into(&s.MinGates, count(0)),
+			help: "The fewest gates of a workflow that triage picks"},
 		{name: "max_running", builtIn: int64(3), set: into(&s.MaxRunning, count(1)),
 			help: "How many cards run at once"},
 		{name: "base", builtIn: "", set: into(&s.Base, word("main")),
@@ -128,17 +137,19 @@ func (s *Settings) keys() []key {
 			help: "The time limit for set-up"},
 		{name: "check_rounds", builtIn: int64(3), set: into(&s.CheckRounds, count(0)),
 			help: "How often a failure goes back to the agent"},
+		{name: "test_reports", builtIn: []any{}, set: into(&s.TestReports, globs),
+			help: "The JUnit XML files that the checks write"},
 		{name: "spare_worktree", builtIn: true, set: into(&s.SpareWorktree, boolean), choices: []string{"false", "true"},
 			help: "Keep one checkout ready, so that cards start at once"},
 		{name: "copy", builtIn: []any{}, set: into(&s.Copy, projectPaths), commas: true,
 			help: "Git-ignored files to copy into each worktree"},
-		{name: allowKey, builtIn: []any{}, set: into(&s.Allow, permissionRules), runs: true,
-			help: "What Claude Code may do unasked; every layer's rules count"},
+		allow,
 		model("light", "haiku", "triage and light cards"),
 		model("standard", "sonnet", "standard cards"),
 		model("deep", "opus", "deep cards"),
 		model("hardest", "fable", "the hardest cards"),
 		skills("brainstorm"), skills("triage"), skills("plan"), skills("build"), skills("validate"),
+		s.stageKey(commandsKey, "deploy"), s.stageKey(commandsKey, "smoke"),
 		{name: "rate_limit_backoff", builtIn: "1m", set: into(&s.RateLimitBackoff, duration),
 			help: "The first wait at a rate limit with no reset time; it doubles"},
 		{name: "idle_timeout", builtIn: "10m", set: into(&s.IdleTimeout, duration),
@@ -152,6 +163,24 @@ func (s *Settings) keys() []key {
 // enumeration is a key whose default is the first of its choices.
 func enumeration(name string, field *string, help string, choices ...string) key {
 	return key{name: name, help: help, builtIn: choices[0], set: into(field, oneOf(choices...)), choices: choices}
+}
+
+// summed is a key for a list that each layer adds to.
+func summed(name, help string, field *[]string, parse func(value any) ([]string, error)) key {
+	add := func(value any) (string, error) {
+		var items []string
+		text, err := into(&items, parse)(value)
+		*field = union(*field, items)
+		return text, err
+	}
+	return key{name: name, help: help, builtIn: []any{}, set: add, sum: func() string { return format(*field) }}
+}
+
+func (s *Settings) keyNames() (names []string) {
+	for _, k := range s.keys() {
+		names = append(names, k.name)
+	}
+	return names
 }
 
 func into[T any](field *T, parse func(value any) (T, error)) setter {

@@ -8,13 +8,31 @@ import (
 const starterHead = `## Slipway's settings for this repository. Commit this file to share them.
 ## A setting behind a single # shows its built-in default; remove the # to set it.
 ## "slipway config" shows the values in force and where each comes from.
-## checks, setup, allow and agents take effect for each user after "slipway trust".
+## Whatever runs a command or lessens a gate takes effect for each user after "slipway trust".
 `
 
-const starterAgent = `
+const starterTables = `
 ## Any program can be an agent. Keep tables such as this one last.
 # [agents.mine]
 # command = ["my-agent", "--task", "{prompt}"]
+
+## What a merge of some files needs. The tiers are low, medium, high and critical.
+# [risk.high]
+# paths = ["auth/**"]
+# reviewers = ["security"]
+# evidence = ["health"]
+
+## Evidence that Slipway collects itself: a command, a request or a screenshot.
+# [evidence.health]
+# serve = "./app --port $SLIPWAY_PORT"
+# url = "http://localhost:{port}/health"
+
+## A plugin gets each event and its card as JSON on standard input.
+# [plugins.announce]
+# command = "./scripts/announce.sh"
+# events = ["merged"]
+
+## Workflows of your own go in workflows/NAME.toml, and roles in roles/NAME/SKILL.md, beside this file.
 `
 
 // Starter returns a first settings file for a repository. What was detected is
@@ -37,5 +55,5 @@ func Starter(loaded Loaded) string {
 		}
 		fmt.Fprintf(&file, "\n## %s.\n%s\n", help, line)
 	}
-	return file.String() + starterAgent
+	return file.String() + starterTables
 }

@@ -42,11 +42,18 @@ func (r *resolution) applyStored(stored Stored, origin, unset string) error {
 
 // applyOne takes one value that the user gave outside a file.
 func (r *resolution) applyOne(name string, value any, origin string) error {
-	if table, part, dotted := strings.Cut(name, "."); dotted && (table == agentsKey || table == keysKey || len(r.keysIn(table)) > 0) {
+	table, part, dotted := strings.Cut(name, ".")
+	_, defines := definitionOf(table)
+	switch tier, field, _ := strings.Cut(part, "."); {
+	case table == riskKey && field == "":
+		return errors.New("name the tier and what to set in the key, such as risk.high.paths")
+	case table == riskKey:
+		name, value = table, map[string]any{tier: map[string]any{field: value}}
+	case dotted && (defines || table == keysKey || len(r.keysIn(table)) > 0):
 		name, value = table, map[string]any{part: value}
-	} else if name == agentsKey {
-		return errors.New(`name the agent in the key, such as agents.mine`)
-	} else if len(r.keysIn(name)) > 0 {
+	case defines:
+		return fmt.Errorf("name it in the key, such as %s.mine", table)
+	case len(r.keysIn(name)) > 0:
 		// A whole table could not be unset by the keys that are shown.
 		value = nil
 	}
@@ -74,13 +81,14 @@ func Parse(key, typed string) (string, error) {
 	typed = strings.TrimSpace(strings.ReplaceAll(typed, "\r\n", "\n"))
 	k, known := r.key(key)
 	value, err := decode(typed)
-	switch {
+	table, name, dotted := strings.Cut(key, ".")
+	switch def, defines := definitionOf(table); {
 	case known:
 		value, err = k.understand(typed)
-	case strings.HasPrefix(key, agentsKey+"."):
+	case defines && dotted:
 		if _, isTable := value.(map[string]any); !isTable {
-			name, _, _ := strings.Cut(strings.TrimPrefix(key, agentsKey+"."), ".")
-			err = fmt.Errorf(`%s.%s must be a table such as { command = ["my-agent", "{prompt}"] }, not %s`, agentsKey, visible(name), brief(typed))
+			name, _, _ = strings.Cut(name, ".")
+			err = fmt.Errorf("%s.%s must be a table such as %s, not %s", table, visible(name), def.example, brief(typed))
 		}
 	default:
 		// It is the key that is at fault, whatever the value.
@@ -110,7 +118,7 @@ func (k key) understand(typed string) (any, error) {
 		case "false", "off", "no", "n", "0":
 			return false, nil
 		}
-	case int64:
+	case int64, map[string]any:
 		if err == nil {
 			return value, nil
 		}

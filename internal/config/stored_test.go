@@ -49,7 +49,7 @@ func TestAllowAddsUpAndTheRepositorysRulesStillNeedTrust(t *testing.T) {
 	got, err := Load(Sources{UserFile: user, Root: root, All: Stored{"allow": "[]"}, Project: Stored{"allow": `["mcp__db__*"]`}})
 	must(t, err)
 	shows(t, got, "allow", `["Read", "Bash(make *)", "mcp__db__*"]`, user+" + "+RepositoryFile+" + "+OriginProject)
-	if want := []Grant{{"allow", `["Read", "Bash(make *)"]`, RepositoryFile}}; !slices.Equal(got.Grants, want) || len(got.Settings.Allow) != 3 {
+	if want := []Grant{{Key: "allow", Value: `["Read", "Bash(make *)"]`, Origin: RepositoryFile}}; !slices.Equal(got.Grants, want) || len(got.Settings.Allow) != 3 {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -90,6 +90,12 @@ func TestParseReadsWhatPeopleType(t *testing.T) {
 		{"copy", ".env,.env.local", `[".env", ".env.local"]`},
 		{"detach_keys", "ctrl+]", `["ctrl+]"]`},
 		{"allow", "Bash(npm run *)", `["Bash(npm run *)"]`},
+		{"skills.verify", "tdd", `["tdd"]`},
+		{"commands.deploy", "make deploy", `"make deploy"`},
+		{"risk.high.paths", "**/*.{sql,proto}", `["**/*.{sql,proto}"]`},
+		{"risk.low.approval", "yes", "true"},
+		{"risk.low.docs", `{"api/**" = "docs/api.md"}`, `{ "api/**" = ["docs/api.md"] }`},
+		{"evidence.up", `{url = "http://localhost:{port}/", headers.A = "b"}`, `{ headers = { "A" = "b" }, url = "http://localhost:{port}/" }`},
 		{"agents.mine", `{command=['a', "{prompt}"]}`, `{ command = ["a", "{prompt}"] }`},
 	} {
 		got, err := Parse(c[0], c[1])
@@ -106,7 +112,9 @@ func TestParseRefusesWithTheReason(t *testing.T) {
 	for _, c := range [][3]string{
 		{"max-running", "2", "did you mean max_running?"},
 		{"model.deep", "opus", "did you mean models.deep?"},
-		{"skills.biuld", "a", "did you mean skills.build?"},
+		{"risk.high", "a", "such as risk.high.paths"},
+		{"risk.hihg.paths", "a", "did you mean high?"},
+		{"plugins.mine", "./notify.sh", "must be a table"},
 		{"deep", "opus", "did you mean models.deep?"},
 		{"models", "opus", "set one of models.light"},
 		{"", "", "unknown key"},
@@ -179,12 +187,15 @@ func TestStarterSetsWhatWasDetectedAndNothingOfTheUsers(t *testing.T) {
 	}
 	write(t, root+"/"+RepositoryFile, regexp.MustCompile(`(?m)^# `).ReplaceAllString(text, ""))
 	want.Agents["mine"] = Agent{Command: []string{"my-agent", "--task", "{prompt}"}}
+	want.Risk["high"] = RiskTier{Paths: []string{"auth/**"}, Reviewers: []string{"security"}, Evidence: []string{"health"}, Approval: true}
+	want.Evidence["health"] = Collector{Kind: "http", Serve: "./app --port $SLIPWAY_PORT", URL: "http://localhost:{port}/health"}
+	want.Plugins["announce"] = Plugin{Command: "./scripts/announce.sh", Events: []string{"merged"}, Timeout: defaultPluginTimeout}
 	if got := load(t, "", root); !reflect.DeepEqual(got.Settings, want) || valueOf(got, "merge").Origin != RepositoryFile {
 		t.Errorf("with every line in force: %+v", got)
 	}
 }
 
-func TestARepositoryNeedsTrustToGetRoundPlanApproval(t *testing.T) {
+func TestARepositoryNeedsTrustToRunOrToAskLess(t *testing.T) {
 	for _, test := range []struct{ user, repository, want string }{
 		{"plan_approval = true", "plan_approval = false", "plan_approval"},
 		{"plan_approval = true", "plan = 'skip'\nworkflow = 'direct'", "workflow plan"},
@@ -192,6 +203,19 @@ func TestARepositoryNeedsTrustToGetRoundPlanApproval(t *testing.T) {
 		{"plan_approval = true", "plan_approval = true\nplan = 'always'", ""},
 		{"plan_approval = true\nplan = 'skip'\nworkflow = 'direct'", "plan = 'auto'\nworkflow = 'standard'", ""},
 		{"plan = 'always'", "plan_approval = false\nplan = 'skip'\nworkflow = 'direct'", ""},
+		{"", "workflow = 'hotfix'", "workflow"},
+		{"", "workflow = 'deployed'", "workflow"},
+		{"workflow = 'hotfix'", "workflow = 'hotfix'", ""},
+		{"workflow = 'enterprise'", "workflow = 'standard'", "workflow"},
+		{"", "workflow = 'auto'\nmin_gates = 2", ""},
+		{"", "min_gates = 0", "min_gates"},
+		{"min_gates = 0", "workflow = 'auto'", "workflow"},
+		{"", "commands.deploy = 'a'\nplugins.p.command = 'b'\nevidence.e.url = 'http://localhost'", "commands.deploy evidence.e plugins.p"},
+		{"", "[risk.high]\npaths = 'a'\nreviewers = 'validate'\ndocs.a = 'b'", ""},
+		{"", "[risk.high]\nchecks = 'a'\napproval = false", "risk.high.approval risk.high.checks"},
+		{"", "risk.low.approval = false", ""},
+		{"risk.low.approval = true", "risk.low.approval = false", "risk.low.approval"},
+		{"risk.low.docs.a = 'b'", "risk.low.docs.a = '**'", "risk.low.docs"},
 	} {
 		root := t.TempDir()
 		write(t, root+"/"+RepositoryFile, test.repository)

@@ -3,13 +3,17 @@ package config
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
+
+	"slipway/board"
 )
 
 // The parsers here take a decoded TOML value. Their errors complete the
@@ -92,6 +96,52 @@ func commands(value any) ([]string, error) {
 	return nil, errors.New(`a list of commands such as ["make test"], or [] for none`)
 }
 
+func command(value any) (string, error) {
+	if s, _ := value.(string); strings.TrimSpace(s) != "" && !strings.ContainsRune(s, 0) {
+		return s, nil
+	}
+	return "", errors.New(`one shell command in quotes, such as "./scripts/run.sh"`)
+}
+
+func optionalCommand(value any) (string, error) {
+	if value == "" {
+		return "", nil
+	}
+	return command(value)
+}
+
+func anyText(value any) (string, error) {
+	if s, ok := value.(string); ok {
+		return s, nil
+	}
+	return "", errors.New("text in quotes")
+}
+
+func texts(value any) ([]string, error) {
+	if list, ok := listOf(value, func(s string) bool { return s != "" }); ok {
+		return list, nil
+	}
+	return nil, errors.New(`a list of texts such as ["ok"]`)
+}
+
+var namePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w[\w-]*$`) })
+
+func isName(s string) bool { return namePattern().MatchString(s) }
+
+func names(value any) ([]string, error) {
+	if list, ok := listOf(value, isName); ok {
+		return list, nil
+	}
+	return nil, errors.New(`a list of names such as ["security"], or [] for none`)
+}
+
+func eventKinds(value any) ([]string, error) {
+	if list, _ := listOf(value, func(s string) bool { return slices.Contains(board.EntryKinds(), board.EntryKind(s)) }); len(list) > 0 {
+		return list, nil
+	}
+	return nil, fmt.Errorf("a list of one or more of %s", strings.ReplaceAll(strings.Trim(fmt.Sprint(board.EntryKinds()), "[]"), " ", ", "))
+}
+
 func projectPaths(value any) ([]string, error) {
 	if list, ok := listOf(value, filepath.IsLocal); ok {
 		return list, nil
@@ -156,6 +206,10 @@ func format(value any) string {
 		return formatList(v)
 	case []any:
 		return formatList(v)
+	case map[string]string:
+		return formatTable(v)
+	case map[string][]string:
+		return formatTable(v)
 	case map[string]any:
 		return "a table"
 	case float64:
@@ -172,6 +226,17 @@ func formatList[T any](list []T) string {
 		items[i] = format(item)
 	}
 	return "[" + strings.Join(items, ", ") + "]"
+}
+
+func formatTable[T any](table map[string]T) string {
+	if len(table) == 0 {
+		return "{}"
+	}
+	var pairs []string
+	for _, name := range slices.Sorted(maps.Keys(table)) {
+		pairs = append(pairs, format(name)+" = "+format(table[name]))
+	}
+	return "{ " + strings.Join(pairs, ", ") + " }"
 }
 
 func visible(text string) string {

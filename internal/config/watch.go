@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,6 +23,8 @@ const settle = 50 * time.Millisecond
 type watch struct {
 	events *fsnotify.Watcher
 	files  []string
+	// workflows and roles are folders whose every entry counts.
+	workflows, roles []string
 	// paths are those whose change can change one of the files.
 	paths map[string]bool
 }
@@ -29,7 +32,9 @@ type watch struct {
 // Watch calls changed, one call at a time, whenever Load might give another
 // result. Close does not wait for a call that is under way.
 func Watch(userFile, root string, changed func()) (io.Closer, error) {
-	w := &watch{}
+	from := Sources{UserFile: userFile, Root: root}
+	unset := func(folder string) bool { return folder == "" }
+	w := &watch{workflows: slices.DeleteFunc(from.folders(workflowsFolder), unset), roles: slices.DeleteFunc(from.folders(rolesFolder), unset)}
 	if userFile != "" {
 		w.files = append(w.files, userFile)
 	}
@@ -57,7 +62,7 @@ func (w *watch) run(changed func()) {
 			if !open {
 				return
 			}
-			if w.paths[filepath.Clean(event.Name)] {
+			if name := filepath.Clean(event.Name); w.paths[name] || w.paths[filepath.Join(filepath.Dir(name), anyEntry)] {
 				settled = time.After(settle)
 			}
 		case _, open := <-w.events.Errors:
@@ -80,7 +85,7 @@ func (w *watch) run(changed func()) {
 func (w *watch) aim() error {
 	for again := true; again; {
 		paths, folders := map[string]bool{}, map[string]bool{}
-		for _, file := range w.files {
+		for _, file := range slices.Concat(w.files, w.entries()) {
 			for _, path := range route(file) {
 				paths[path], paths[filepath.Dir(path)], folders[filepath.Dir(path)] = true, true, true
 			}
@@ -98,6 +103,25 @@ func (w *watch) aim() error {
 		}
 	}
 	return nil
+}
+
+// anyEntry stands in a path for whatever may appear in a folder.
+const anyEntry = "*"
+
+// entries returns the files of the workflows and roles, and the places for new ones.
+func (w *watch) entries() (files []string) {
+	for _, folder := range w.workflows {
+		paths, _ := workflowPaths(folder) // Load reports it
+		files = append(append(files, paths...), filepath.Join(folder, anyEntry))
+	}
+	for _, folder := range w.roles {
+		roles, _ := os.ReadDir(folder)
+		for _, role := range roles {
+			files = append(files, filepath.Join(folder, role.Name(), "SKILL.md"))
+		}
+		files = append(files, filepath.Join(folder, anyEntry))
+	}
+	return files
 }
 
 // route follows a path and returns the real path of each symbolic link on the

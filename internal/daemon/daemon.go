@@ -20,7 +20,6 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"slipway/board"
 	"slipway/internal/api"
 	"slipway/internal/home"
 	"slipway/internal/proc"
@@ -40,13 +39,12 @@ var ErrRunning = errors.New("a daemon is already running")
 // shared is what all of a daemon's projects use.
 type shared struct {
 	// ctx ends when the daemon stops.
-	ctx       context.Context
-	home      home.Home
-	store     *store.Store
-	workflows map[string]board.Workflow
-	runs      *supervisor
-	ports     *ports
-	limits    limits
+	ctx    context.Context
+	home   home.Home
+	store  *store.Store
+	runs   *supervisor
+	ports  *ports
+	limits limits
 	// installed waits until the daemon's copy of itself is in place.
 	installed func() error
 }
@@ -54,10 +52,6 @@ type shared struct {
 // Run serves a home until ctx ends, a client stops it, or nothing needs it any
 // more. It calls ready once clients can connect.
 func Run(ctx context.Context, h home.Home, build string, ready func() error) error {
-	workflows, err := board.Workflows()
-	if err != nil {
-		return err
-	}
 	starter := currentStarter()
 	// The daemon must not pin the folder that it was started in.
 	if err := os.Chdir("/"); err != nil {
@@ -75,7 +69,7 @@ func Run(ctx context.Context, h home.Home, build string, ready func() error) err
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	idle := newIdleTimer(stop)
-	s := &shared{ctx: ctx, home: h, store: db, workflows: workflows, runs: newSupervisor(idle), installed: install(h)}
+	s := &shared{ctx: ctx, home: h, store: db, runs: newSupervisor(idle), installed: install(h)}
 	projects := newProjects(s, starter)
 	s.ports = newPorts(projects)
 	info := api.Daemon{Running: true, PID: os.Getpid(), Build: build, Socket: h.Socket, Started: time.Now()}

@@ -88,7 +88,7 @@ func (ps *projects) config(ctx context.Context, call *api.Call, in api.ConfigReq
 	views := settingViews(loaded, *scope(&from, in.All))
 	for i, view := range views {
 		if view.Key == "workflow" {
-			views[i].Choices = slices.Sorted(maps.Keys(ps.workflows))
+			views[i].Choices = slices.Sorted(maps.Keys(loaded.Settings.Workflows))
 		}
 	}
 	return views, nil
@@ -142,7 +142,7 @@ func (ps *projects) checkSetting(ctx context.Context, call *api.Call, from confi
 	switch {
 	case err != nil:
 	case key == "workflow":
-		_, err = board.Policy{Workflows: ps.workflows}.WorkflowNamed(loaded.Settings.Workflow)
+		_, err = board.Policy{Workflows: loaded.Settings.Workflows, Commands: loaded.Settings.Commands}.WorkflowNamed(loaded.Settings.Workflow)
 	case key == "agent":
 		_, err = (&settings{Settings: loaded.Settings}).adapter("")
 	case key == "base" && loaded.Settings.Base != "" && from.Root != "":

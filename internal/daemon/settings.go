@@ -56,7 +56,7 @@ func (p *project) readSettings() (*settings, error) {
 		}
 	}
 	s.policy = board.Policy{
-		Workflows: p.workflows, Workflow: s.Workflow, MaxRunning: s.MaxRunning,
+		Workflows: s.Workflows, Workflow: s.Workflow, MinGates: s.MinGates, Commands: s.Commands, Permitted: s.Permitted(), MaxRunning: s.MaxRunning,
 		Agent: s.agentName(""), Plan: board.PlanMode(s.Plan), PlanApproval: s.PlanApproval, Backoff: s.RateLimitBackoff,
 		Rounds: s.CheckRounds, IdleTimeout: s.IdleTimeout, Hold: len(s.untrusted) > 0,
 	}
