@@ -40,7 +40,15 @@ func (m *model) carryOut(from dialog.Dialog, action dialog.Action) {
 		change(m, api.Answer, api.TextRequest(a), closeEditor).refused = editor.Refused
 		return
 	case dialog.Approve:
-		m.sendApproval(api.ApproveRequest(a), "Approved #%d.")
+		m.sendApproval(a)
+	case dialog.SendBack:
+		if c := m.cards.Get(a.Card); c != nil {
+			m.reply(c)
+		}
+	case dialog.RunStage:
+		change(m, api.RunStage, board.RunStage(a), func(api.Card) { m.say(fmt.Sprintf("Running %s of #%d.", a.Stage, a.Card)) })
+	case dialog.Split:
+		change(m, api.Split, board.Split(a), nil)
 	case dialog.Undo:
 		m.decideUndo(a)
 	case dialog.Move:
@@ -94,7 +102,7 @@ func (m *model) sendMove(move api.MoveRequest, then func(api.Card)) {
 		case c != nil && code == api.CodeNeedsChanges:
 			m.reply(c)
 		case c != nil && code == api.CodeUnmerged:
-			ask(m, api.Show, api.CardRef{Card: c.ID}, func(d api.Detail) { m.interject(dialog.MergeOrKeep(&d, m.cards.Project.Base, move, err)) })
+			ask(m, api.Show, api.CardRef{Card: c.ID}, func(d api.Detail) { m.interject(dialog.MergeOrKeep(&d, m.cards.Project.Base, m.now(), move, err)) })
 		default:
 			m.fail(err)
 		}
@@ -125,7 +133,7 @@ func (m *model) drop() {
 }
 
 func (m *model) askMerge(c *api.Card) {
-	ask(m, api.Show, api.CardRef{Card: c.ID}, func(d api.Detail) { m.dialogs.Push(dialog.ConfirmMerge(&d, m.cards.Project.Base)) })
+	ask(m, api.Show, api.CardRef{Card: c.ID}, func(d api.Detail) { m.dialogs.Push(dialog.ConfirmMerge(&d, m.cards.Project.Base, m.now())) })
 }
 
 func (m *model) stopAndMerge(id int) {

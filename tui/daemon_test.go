@@ -173,7 +173,7 @@ func (d *fakeDaemon) routes() *api.Server {
 		return nil
 	})
 	send := func(id int, column board.Column) api.Card {
-		return d.edit(id, func(c *api.Card) { c.Column, c.Waiting = column, "" })
+		return d.edit(id, func(c *api.Card) { c.Column, c.Waiting, c.WaitingFor = column, "", "" })
 	}
 	command(d, s, api.Create, func(in api.CreateRequest) api.Card {
 		id := 100
@@ -189,6 +189,8 @@ func (d *fakeDaemon) routes() *api.Server {
 	command(d, s, api.Revise, func(in api.TextRequest) api.Card { return send(in.Card, board.Queue) })
 	command(d, s, api.Answer, func(in api.TextRequest) api.Card { return send(in.Card, board.Queue) })
 	command(d, s, api.Merge, func(in api.MergeRequest) api.Card { return send(in.Card, board.InProgress) })
+	command(d, s, api.RunStage, func(in board.RunStage) api.Card { return send(in.Card, board.InProgress) })
+	command(d, s, api.Split, func(in board.Split) api.Card { return send(in.Card, board.InProgress) })
 	command(d, s, api.Remove, func(in api.RemoveRequest) api.Card { return d.edit(in.Card, func(c *api.Card) { c.Trashed = true }) })
 	command(d, s, api.Restore, func(in api.CardRef) api.Card { return d.edit(in.Card, func(c *api.Card) { c.Trashed = false }) })
 	command(d, s, api.Trust, func([]string) api.None {

@@ -22,7 +22,7 @@ const (
 
 // inReview reports whether a card waits with work to judge.
 func inReview(_ *model, c *api.Card) bool {
-	return c.Column == board.HumanReview && c.Waiting != board.ReasonPlan && !cards.Asks(c)
+	return c.Column == board.HumanReview && !cards.BeforeWork(c) && !cards.Asks(c)
 }
 
 func unstarted(_ *model, c *api.Card) bool { return c.Column == board.Ideas }
@@ -31,10 +31,13 @@ func reviewKeys() []binding {
 	return slices.Concat([]binding{
 		{action: "trust", modes: onCard, topic: topicBoard, help: "trust its commands", hint: "trust",
 			whyNot: whyNotTrust, run: func(m *model, _ *api.Card) { m.askTrust() }},
-		{action: "merge", modes: onCard, topic: topicAgents, help: "merge", hint: "merge", suits: inReview,
+		{action: "merge", modes: onCard, topic: topicAgents, help: "merge", hint: "merge",
+			suits: func(m *model, c *api.Card) bool {
+				return inReview(m, c) && c.Waiting != board.ReasonApproval && c.WaitingFor == ""
+			},
 			needsCard: true, whyNot: whyNotMerge,
 			run: func(m *model, c *api.Card) { m.askMerge(c) }},
-	}, replyKeys(), diffKeys(), paneKeys(), []binding{
+	}, replyKeys(), diffKeys(), stageKeys(), paneKeys(), []binding{
 		{action: "back", modes: reading, hint: "close", run: func(m *model, _ *api.Card) { m.closePanel() }},
 		{action: "back", modes: browsing, hint: "show all", suits: func(m *model, _ *api.Card) bool { return m.cards.Filter() != "" }},
 		{action: "next_for_you", modes: onCard, topic: topicAround, help: "next that needs you", hint: "next for you",
@@ -66,9 +69,9 @@ func cardKeys() []binding {
 	}, columnKeys(), binding{modes: browsing, topic: topicCards, help: "move up, down the column", hint: "reorder", needsCard: true,
 		suits: func(_ *model, c *api.Card) bool { return c.Column == board.Queue },
 	}.both("move_up", "move_down", (*model).reorder), []binding{
-		{action: "delete", modes: onCard, topic: topicCards, help: "delete", needsCard: true, whyNot: whyNotDelete,
+		{action: "delete", with: []keymap.Action{"undo"}, modes: onCard, topic: topicCards, help: "delete; undo", needsCard: true, whyNot: whyNotDelete,
 			run: func(m *model, c *api.Card) { m.remove(api.RemoveRequest{Card: c.ID}) }},
-		{action: "undo", modes: onCard, topic: topicCards, help: "undo a delete, move, edit", whyNot: whyNotUndo,
+		{action: "undo", modes: onCard, help: "undo a delete, move, edit", whyNot: whyNotUndo,
 			run: func(m *model, _ *api.Card) { m.undo() }},
 	})
 }
@@ -177,8 +180,8 @@ func whyNotMerge(m *model, c *api.Card) string {
 	case cards.Merging(c):
 		return fmt.Sprintf("#%d is already merging.", c.ID)
 	case c.Column == board.InProgress:
-		return fmt.Sprintf("#%d is still being worked on. Wait for it, or press %s to stop it.", c.ID, m.key("to_human_review"))
-	case c.Branch == "", c.Files == 0 && (c.Column == board.Brainstorm || c.Waiting == board.ReasonPlan):
+		return whyNotAtWork(m, c)
+	case c.Branch == "", c.Files == 0 && (c.Column == board.Brainstorm || c.Waiting == board.ReasonPlan || c.WaitingFor == api.ForSplit):
 		return fmt.Sprintf("#%d has no work to merge yet.", c.ID)
 	}
 	return ""

@@ -98,13 +98,13 @@ func TestMergingWarnsOfUnsentCommentsAndStaleChecks(t *testing.T) {
 }
 
 func TestNoStateRestsOnColourAlone(t *testing.T) {
-	for _, s := range slices.Concat(scenes()[:1], lifeScenes()) {
+	for _, s := range slices.Concat(scenes()[:1], lifeScenes(), proofScenes()) {
 		u := s.play(t, 160, 45)
 		// Every form of every state, by its words without their styles.
 		styled := map[string]string{}
 		for _, column := range board.Columns() {
 			for _, c := range u.cards.In(column) {
-				for _, form := range slices.Concat(append(u.cards.Warnings(c), u.cards.Status(c, noon).Forms)...) {
+				for _, form := range slices.Concat(append(u.cards.Marks(c), u.cards.Status(c, noon).Forms)...) {
 					if other, seen := styled[ansi.Strip(form)]; seen && other != form {
 						t.Errorf("only the style tells %q from %q", form, other)
 					}

@@ -71,15 +71,15 @@ func inLife(d *fakeDaemon) {
 		triaged:   {Body: "One row for each order.", Model: "haiku", Created: noon, Triage: board.Triage{Tier: board.Light, Why: "One function and its test."}},
 		reviewed: {
 			Summary: "Addresses are compared without regard to case.", Base: "main", Results: passed,
-			Review: &api.Review{Ran: true, Summary: "It does what the spec asks.", Findings: []board.Finding{
+			Reviews: []api.Review{{Stage: "validate", Ran: true, Summary: "It does what the spec asks.", Findings: []board.Finding{
 				{Kind: board.Correctness, File: "auth/login.go", Line: 12, Text: "Sign-up still tells the cases apart.", Fixed: true},
 				{Kind: board.Suggestion, File: "auth/login.go", Text: "The lookup could use an index."},
-			}},
+			}}},
 			Overlaps: []api.Overlap{{Card: unreviewed, Files: []string{"auth/login.go"}, Conflict: true}, {Card: triaged, Files: []string{"README.md"}}},
 			Lessons:  []board.Lesson{{Text: "Name tests after the behaviour.", State: board.Active}},
 		},
 		unreviewed: {
-			Base: "main", Results: passed, Review: &api.Review{},
+			Base: "main", Results: passed, Reviews: []api.Review{{Stage: "validate"}},
 			Triage: board.Triage{Tier: board.Standard, Failed: true, Why: "triage failed, so the card runs at the standard tier: it gave no report"},
 		},
 	}

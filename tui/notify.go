@@ -39,7 +39,7 @@ type need struct {
 
 func needOf(c *api.Card) need {
 	n := need{waiting: c.Waiting, held: c.Held != ""}
-	if c.Waiting == board.ReasonQuestion {
+	if c.Waiting == board.ReasonQuestion || c.Waiting == board.ReasonApproval {
 		n.question = c.Note
 	}
 	if c.Request != nil {

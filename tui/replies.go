@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,30 +31,43 @@ func (m *model) reply(c *api.Card) {
 // approve accepts the text on screen. If that is not what waits, it shows it instead.
 func (m *model) approve(c *api.Card) {
 	tab, offer := panel.Awaiting(c), m.panel.Offer()
-	switch {
+	switch words, ofNote := cards.ApprovalOf(c); {
 	case cards.Asks(c):
 		m.reply(c)
-	case tab == panel.Auto:
-		m.dialogs.Push(dialog.ConfirmApproval(c))
+	case ofNote:
+		m.confirm(dialog.ConfirmNote(c, words))
 	case offer.Digest == "":
 		m.openPanel(tab)
 		m.say(fmt.Sprintf("Read the %s of #%d, then press %s.", documentName(tab), c.ID, m.key("approve")))
 	case m.now().Before(m.offerArmedAt()):
 		m.say(fmt.Sprintf("The %s of #%d has just changed. Read it, then press %s.", documentName(tab), c.ID, m.key("approve")))
+	case !offer.Read:
+		m.openPanel(tab)
+		m.say(fmt.Sprintf("Read the %s of #%d to its end, then press %s.", documentName(tab), c.ID, m.key("approve")))
 	default:
-		done := "Approved the plan of #%d."
+		yes := dialog.Approve{Request: api.ApproveRequest{Card: c.ID, Digest: offer.Digest}, Done: "Approved the plan of #%d."}
 		if tab == panel.Spec {
-			done = "Queued #%d."
+			yes.Done = "Queued #%d."
 		}
-		m.sendApproval(api.ApproveRequest{Card: c.ID, Digest: offer.Digest}, done)
+		if len(offer.Verified) > 0 {
+			m.confirm(dialog.ConfirmCommands(offer.Verified, yes))
+		} else {
+			m.sendApproval(yes)
+		}
 	}
 }
 
-func (m *model) sendApproval(request api.ApproveRequest, done string) {
-	change(m, api.Approve, request, func(c api.Card) {
+// confirm opens a dialog that a doubled key must not answer.
+func (m *model) confirm(d dialog.Dialog) {
+	m.dialogs.Push(d)
+	m.popups.armedAt = m.now().Add(pause)
+}
+
+func (m *model) sendApproval(a dialog.Approve) {
+	change(m, api.Approve, a.Request, func(c api.Card) {
 		m.leaveDocument()
 		m.rememberApproval(c.ID)
-		m.say(fmt.Sprintf(done, c.ID))
+		m.say(fmt.Sprintf(a.Done, c.ID))
 	})
 }
 
@@ -71,7 +85,7 @@ func documentName(tab panel.Tab) string { return strings.ToLower(tab.String()) }
 
 func whyNotApprove(m *model, c *api.Card) string {
 	switch {
-	case cards.Asks(c), c.Waiting == board.ReasonPlan, c.Waiting == board.ReasonApproval:
+	case cards.Asks(c), c.Waiting == board.ReasonPlan, c.Waiting == board.ReasonApproval, c.WaitingFor == api.ForThorough:
 		return ""
 	case c.Waiting == board.ReasonReady:
 		return fmt.Sprintf("#%d is ready for review. Press %s to merge it.", c.ID, m.key("merge"))
@@ -93,17 +107,26 @@ func replyKeys() []binding {
 	armed := func(tab panel.Tab) func(*model, *api.Card) bool {
 		return func(m *model, c *api.Card) bool { return reads(tab)(m, c) && !m.now().Before(m.offerArmedAt()) }
 	}
+	waitsFor := func(subjects ...api.Subject) func(*model, *api.Card) bool {
+		return func(_ *model, c *api.Card) bool { return slices.Contains(subjects, c.WaitingFor) }
+	}
 	return []binding{
 		{action: "approve", modes: onCard, topic: topicAgents, help: "approve, or allow", hint: "approve",
-			suits:     func(_ *model, c *api.Card) bool { return c.Waiting == board.ReasonApproval && !cards.SpecWaits(c) },
+			suits:     waitsFor(api.ForGate, api.ForSplit),
 			needsCard: true, whyNot: whyNotApprove, run: func(m *model, c *api.Card) { m.approve(c) }},
 		hint("approve", "allow or deny", permission),
+		hint("approve", "read and allow", waitsFor(api.ForCommands)),
+		hint("approve", "spend more", waitsFor(api.ForBudget)),
+		hint("approve", "go on anyway", waitsFor(api.ForVerification, api.ForFindings)),
+		hint("approve", "try full", waitsFor(api.ForThorough)),
 		hint("approve", "approve", armed(panel.Plan)),
 		hint("approve", "Queue it", armed(panel.Spec)),
 		hint("to_ideas", "Save for later", reads(panel.Spec)),
 		{action: "reply", modes: onCard, topic: topicAgents, help: "request changes, or answer", hint: "request changes", suits: inReview,
 			needsCard: true, whyNot: whyNotReply, run: func(m *model, c *api.Card) { m.reply(c) }},
-		hint("reply", "answer", func(m *model, c *api.Card) bool { return cards.Asks(c) && !permission(m, c) }),
+		hint("reply", "answer", func(m *model, c *api.Card) bool { return cards.Asks(c) && !permission(m, c) && c.WaitingFor == "" }),
+		hint("reply", "pick one", waitsFor(api.ForDesign)),
+		hint("reply", "send back", waitsFor(api.ForCommands, api.ForSplit)),
 		hint("reply", "send back", reads(panel.Plan)),
 		hint("reply", "talk on", reads(panel.Spec)),
 		hint("reply", "continue", func(_ *model, c *api.Card) bool {

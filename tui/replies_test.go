@@ -19,10 +19,11 @@ func decided(card int, d api.Decision) string {
 	return words("decide", api.DecideRequest{Card: card, Decision: d})
 }
 
-// atDocument has the waiting plan or spec on screen.
+// atDocument has the waiting plan or spec on screen, and read to its end.
 func atDocument(t *testing.T, card int) *user {
 	u := living(t, card)
 	u.sees(map[int]string{planWaits: "token bucket", specWaits: "Owners share"}[card])
+	u.types(enter + esc)
 	return u
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 func TestEveryScreenFitsEverySize(t *testing.T) {
-	for _, s := range slices.Concat(scenes(), lifeScenes()) {
+	for _, s := range slices.Concat(scenes(), lifeScenes(), proofScenes()) {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
 			u := s.play(t, 80, 24)
@@ -25,7 +25,7 @@ func TestEveryScreenFitsEverySize(t *testing.T) {
 }
 
 func TestAwkwardTitlesOnEveryScreen(t *testing.T) {
-	for _, s := range slices.Concat(scenes(), lifeScenes(), pageScenes()) {
+	for _, s := range slices.Concat(scenes(), lifeScenes(), proofScenes(), pageScenes()) {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
 			before := s.before

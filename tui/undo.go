@@ -7,6 +7,7 @@ import (
 
 	"slipway/board"
 	"slipway/internal/api"
+	"slipway/tui/cards"
 	"slipway/tui/dialog"
 )
 
@@ -150,6 +151,8 @@ func (e edited) undo(m *model, sure bool) {
 		switch {
 		case !reflect.DeepEqual(sameFields(e.left, d), e.left):
 			m.say(fmt.Sprintf("Cannot undo the edit of #%d: it has changed since.", id))
+		case !sure && e.back.Workflow != nil && cards.Begun(&d.Card):
+			m.confirmUndo(e, fmt.Sprintf("Undo the edit of #%d?", id), "It then starts its earlier workflow from the top.")
 		case !sure && d.Column == board.Queue && (e.back.After != nil || e.back.Agent != nil):
 			m.confirmUndo(e, fmt.Sprintf("Undo the edit of #%d?", id), "It is in Queue, and may then have nothing left to wait for.")
 		default:

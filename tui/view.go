@@ -46,7 +46,7 @@ func (m *model) View() paint.Screen {
 	}
 	screen.Wake(m.panel.Tick(now))
 	screen.Lines = append(screen.Lines, m.panel.View(width, l.footerTop-l.panelTop)...)
-	if len(m.dialogs) == 0 {
+	if screen.Wake(m.panel.ChangesAt()); len(m.dialogs) == 0 {
 		m.panel.Offered(now)
 	}
 	if l.footerTop < m.size.Rows-1 {

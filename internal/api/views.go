@@ -22,11 +22,24 @@ type Card struct {
 	Since time.Time `json:"since"`
 
 	// Doing is what runs now: "set-up", a stage's name, "chat", "rate limit",
-	// "clearing" or "restoring". Job is the kind of run that that is.
+	// "retry", "clearing" or "restoring". Job is the kind of run that that is.
 	Doing string    `json:"doing,omitempty"`
 	Job   board.Job `json:"job,omitempty"`
-	// Until is when the rate limit that holds up the card ends.
+	// Until is when the card goes on, after a rate limit or, if Retry tells of one, a passing fault.
 	Until time.Time `json:"until,omitzero"`
+	Retry string    `json:"retry,omitempty"`
+	// Running lists the stages of the Group that have yet to end.
+	Group   string   `json:"group,omitempty"`
+	Running []string `json:"running,omitempty"`
+	// Alone is the stage or group that runs by itself.
+	Alone string `json:"alone,omitempty"`
+	// Phase is the one of the plan's Phases that is being built, from 1.
+	Phase      int `json:"phase,omitempty"`
+	Phases     int `json:"phases,omitempty"`
+	TasksDone  int `json:"tasks_done,omitempty"`
+	TasksTotal int `json:"tasks_total,omitempty"`
+	// Context is how full the agent's is, in percent.
+	Context int `json:"context,omitempty"`
 	// Tier and Effort are the user's choice or else triage's, and Why is triage's reason.
 	Tier   board.Tier   `json:"tier,omitempty"`
 	Effort board.Effort `json:"effort,omitempty"`
@@ -44,12 +57,16 @@ type Card struct {
 	Held    string   `json:"held,omitempty"`
 	Request *Request `json:"request,omitempty"`
 	// Note is the question asked, or what went wrong. It may be many lines.
-	Note    string   `json:"note,omitempty"`
-	Options []string `json:"options,omitempty"`
+	Note       string   `json:"note,omitempty"`
+	Options    []string `json:"options,omitempty"`
+	WaitingFor Subject  `json:"waiting_for,omitempty"`
 	// Secret names the variable that the question asks for. Its answer is typed masked.
 	Secret string `json:"secret,omitempty"`
 	// After lists the cards that this one still waits for.
 	After []int `json:"after,omitempty"`
+	// Parent is the card that this one is a part of, and Children are this one's parts.
+	Parent   int   `json:"parent,omitempty"`
+	Children []int `json:"children,omitempty"`
 	// Conflicts lists the open cards with which this one would not merge cleanly,
 	// and ConflictsBase says that it would not with the base.
 	Conflicts     []int `json:"conflicts,omitempty"`
@@ -71,6 +88,12 @@ type Card struct {
 	Files   int           `json:"files,omitempty"`
 	Added   int           `json:"added,omitempty"`
 	Removed int           `json:"removed,omitempty"`
+	// OldFailures counts the tests that fail, and do at the base too.
+	OldFailures int `json:"old_failures,omitempty"`
+	// Verdict is the verifier's last, and VerdictStale says that it is of earlier work.
+	Verdict      board.Judgement `json:"verdict,omitempty"`
+	VerdictStale bool            `json:"verdict_stale,omitempty"`
+	RiskTier     string          `json:"risk_tier,omitempty"`
 	// Stale says that a ready card's files were found changed since the checks ran.
 	Stale bool `json:"stale,omitempty"`
 	// Merged is the base's commit that holds the card's work.
@@ -99,17 +122,27 @@ type Detail struct {
 	Port     int       `json:"port,omitempty"`
 	Created  time.Time `json:"created"`
 
-	// Spec and Plan are Markdown.
-	Spec         string `json:"spec,omitempty"`
-	Plan         string `json:"plan,omitempty"`
-	PlanApproved bool   `json:"plan_approved,omitempty"`
+	// Spec and Plan are Markdown, and a plan in phases also has tags. Design is the approach that the user picked.
+	Design       string       `json:"design,omitempty"`
+	Spec         string       `json:"spec,omitempty"`
+	Plan         string       `json:"plan,omitempty"`
+	PlanApproved bool         `json:"plan_approved,omitempty"`
+	Tasks        []board.Task `json:"tasks,omitempty"`
+	Stages       []Step       `json:"stages"`
+	// StagesToRun names the stages and groups that it can run alone.
+	StagesToRun []string `json:"stages_to_run,omitempty"`
+	// Cost is in US dollars. At Budget, a person is asked.
+	Cost   float64 `json:"cost,omitempty"`
+	Budget float64 `json:"budget,omitempty"`
 	// Own is what was chosen for this card alone.
 	Own    Own          `json:"own"`
 	Triage board.Triage `json:"triage,omitzero"`
 	// Model is the one that its tier maps to, if its agent takes one.
 	Model string `json:"model,omitempty"`
-	// Review is set if the card's workflow has one.
-	Review *Review `json:"review,omitempty"`
+	// Reviews has each reviewing stage of its workflow, and any that ran alone.
+	Reviews      []Review            `json:"reviews,omitempty"`
+	Verification *board.Verification `json:"verification,omitempty"`
+	Risk         *Risk               `json:"risk,omitempty"`
 	// Lessons are those that its agents recorded.
 	Lessons []board.Lesson `json:"lessons,omitempty"`
 	// Overlaps lists the other open cards that change some of the same files.
@@ -134,15 +167,6 @@ type Own struct {
 	Agent    string `json:"agent,omitempty"`
 	// After includes the cards that have merged.
 	After []int `json:"after,omitempty"`
-}
-
-// Review is what a fresh conversation made of the diff.
-type Review struct {
-	// Ran is false if it has not read the present work. Its summary and findings
-	// are then of an earlier round, if there was one.
-	Ran      bool            `json:"ran"`
-	Summary  string          `json:"summary"`
-	Findings []board.Finding `json:"findings"`
 }
 
 type Overlap struct {
@@ -192,6 +216,7 @@ type Project struct {
 	// Workflows and Agents name those that a card may choose.
 	Workflows []string `json:"workflows"`
 	Agents    []string `json:"agents"`
+	Teams     []Team   `json:"teams,omitempty"`
 	// NewLessons are those that the user has not been shown.
 	NewLessons []board.Lesson `json:"new_lessons,omitempty"`
 }

@@ -5,8 +5,11 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"time"
 
+	"slipway/board"
 	"slipway/internal/api"
+	"slipway/tui/look"
 )
 
 func writeDetail(w io.Writer, d api.Detail) {
@@ -19,11 +22,19 @@ func writeDetail(w io.Writer, d api.Detail) {
 	field("column", string(d.Column))
 	field("state", state(d.Card))
 	field("workflow", d.Workflow)
+	field("stages", stageLine(d.Stages))
+	field("progress", progressLine(d.Card))
 	field("agent", d.Agent)
+	field("role", d.Own.Role)
+	field("cost", costLine(d))
 	field("tier", strings.Join(strings.Fields(string(d.Tier)+" "+d.Model+" "+string(d.Effort)), ", "))
 	field("triage", d.Why)
 	field("skills", strings.Join(d.Own.Skills, ", "))
 	field("after", cardList(d.After))
+	if d.Parent != 0 {
+		field("part of", cardList([]int{d.Parent}))
+	}
+	field("parts", cardList(d.Children))
 	field("secret", d.Secret)
 	field("branch", d.Branch)
 	field("base", d.Base)
@@ -40,15 +51,23 @@ func writeDetail(w io.Writer, d api.Detail) {
 	}
 	section("Body", d.Body)
 	if strings.Contains(d.Note, "\n") || d.Waiting == "" {
-		section("Note", d.Note)
+		section("Note", look.Reveal(d.Note))
 	}
 	section("Options", d.Options...)
 	section("The agent asks", requestLines(d.Request)...)
 	section("Spec", d.Spec)
-	section("Plan", d.Plan)
+	section("Design", d.Design)
+	section("Plan", d.PlanText())
+	if d.Waiting == board.ReasonPlan {
+		section("Verify commands that approving the plan allows", verifyLines(d)...)
+	}
 	section("Summary", d.Summary)
 	section("Checks", checkLines(d)...)
-	section("Review", reviewLines(d)...)
+	section("Its own checks", look.Reveal(strings.Join(d.Own.Checks, "\n")))
+	section("Evidence", evidenceLines(d.Results.Evidence, time.Now())...)
+	section("Verification", verificationLines(d)...)
+	section("Reviews", reviewLines(d)...)
+	section("Risk", riskLines(d.Risk)...)
 	var lessons strings.Builder
 	each(writeLesson)(&lessons, d.Lessons)
 	section("Lessons", lessons.String())
@@ -86,27 +105,6 @@ func commentLines(c api.Card) []string {
 	return []string{fmt.Sprintf("%d answered, %d unanswered, %d not sent: `slipway comment list %d` prints them", c.Answered, c.Unanswered, c.Unsent, c.ID)}
 }
 
-func checkLines(d api.Detail) []string {
-	if d.Checks == "" {
-		return nil
-	}
-	heading := fmt.Sprintf("%s at %.10s", verdict(d.Checks), d.Results.Commit)
-	if d.Results.OnMerge {
-		heading += ", merged with " + d.Base
-	}
-	if d.Stale {
-		heading += " (stale: the files have changed since)"
-	}
-	lines := []string{heading}
-	for _, check := range d.Results.Checks {
-		lines = append(lines, fmt.Sprintf("%-10s%s  %.1fs", check.Outcome, check.Command, check.Seconds))
-		if check.Outcome != api.CheckPassed && check.Output != "" {
-			lines = append(lines, "    "+strings.ReplaceAll(strings.TrimSpace(check.Output), "\n", "\n    "))
-		}
-	}
-	return lines
-}
-
 func requestLines(r *api.Request) (lines []string) {
 	if r == nil {
 		return nil
@@ -122,24 +120,6 @@ func requestLines(r *api.Request) (lines []string) {
 	}
 	if len(r.Rules) > 0 {
 		lines = append(lines, "--always would allow "+strings.Join(r.Rules, ", "))
-	}
-	return lines
-}
-
-func reviewLines(d api.Detail) []string {
-	if d.Review == nil || (d.Checks == "" && d.Review.Summary == "") {
-		return nil
-	}
-	lines := []string{d.Review.Summary}
-	if !d.Review.Ran {
-		lines = []string{"not run on the present work"}
-	}
-	for _, f := range d.Review.Findings {
-		state := "open"
-		if f.Fixed {
-			state = "fixed"
-		}
-		lines = append(lines, fmt.Sprintf("%-6s%s: %s", state, strings.TrimSpace(string(f.Kind)+" "+f.Where()), f.Text))
 	}
 	return lines
 }

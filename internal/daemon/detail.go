@@ -17,7 +17,7 @@ func (p *project) detail(ctx context.Context, s *snapshot, c *board.Card) (api.D
 	d := api.Detail{
 		Card: p.view(s, c), Workflow: cmp.Or(c.Workflow, s.settings.Workflow), Agent: plain.Line(s.settings.agentName(c.Agent)),
 		Base: plain.Line(w.Base), Port: w.Port, Created: c.Created,
-		PlanApproved: c.PlanApproved, Triage: c.Triage,
+		PlanApproved: c.PlanApproved, Triage: c.Triage, Tasks: c.Tasks, StagesToRun: s.policy.StagesToRun(c), Cost: c.Cost, Risk: s.riskOf(c),
 		Own:     api.Own{Choices: c.Choices, Workflow: c.Workflow, Agent: c.Agent, After: c.After},
 		Lessons: s.lessonsWhere(func(l board.Lesson) bool { return l.Card == c.ID }),
 	}
@@ -27,21 +27,21 @@ func (p *project) detail(ctx context.Context, s *snapshot, c *board.Card) (api.D
 	if isOpen(c) {
 		d.Overlaps = s.live[c.ID].overlaps
 	}
-	var errs [7]error
+	var errs [8]error
 	d.Spec, errs[4] = p.document(c.ID, board.Spec)
 	d.Plan, errs[5] = p.document(c.ID, board.Plan)
+	d.Design, errs[6] = p.document(c.ID, board.Design)
 	flow := s.policy.WorkflowOf(c)
-	if at := slices.IndexFunc(flow.Stages, board.Stage.Reviews); at >= 0 {
-		reading := flow.ReadingOf(c, flow.Stages[at])
-		d.Review = &api.Review{Ran: reading.Ran, Findings: append([]board.Finding{}, reading.Findings...)}
-		d.Review.Summary, errs[6] = p.document(c.ID, board.ReviewSummary(flow.Stages[at].Name))
-	}
+	errs[7] = p.addReviews(c, flow, &d)
 	d.Body, errs[0] = p.document(c.ID, board.Body)
 	d.Summary, errs[1] = p.document(c.ID, board.Summary)
 	d.Results, errs[2] = p.checkResults(c.ID)
 	d.Timeline, errs[3] = p.store.Timeline(p.id, c.ID)
 	if err := errors.Join(errs[:]...); err != nil {
 		return d, err
+	}
+	if d.Stages = stepsOf(c, flow, d.Timeline); flow.Budget > 0 {
+		d.Budget = flow.Budget + c.Allowance
 	}
 	if w.HasWorktree() {
 		for _, path := range slices.Concat(w.Litter.Paths(), w.Secret) {

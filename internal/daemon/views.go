@@ -24,7 +24,13 @@ func (p *project) view(s *snapshot, c *board.Card) api.Card {
 		Note:         c.Note, Options: c.Options, After: s.Awaited(c),
 		Checks: c.Evidence.Verdict, Files: c.Evidence.Files, Added: c.Evidence.Added, Removed: c.Evidence.Removed,
 		Merged: c.Landed.To, Attachable: c.CanChat(), Trashed: c.Trashed,
+		OldFailures: c.Evidence.OldFailures, RiskTier: c.Risk.Tier, Parent: c.Parent, Children: c.Children,
 		Revision: c.Revision<<20 + l.changes%(1<<20),
+	}
+	if s.addProgress(c, &v); run.Job.IsAgent() {
+		v.Context = l.context
+	} else if run.Job == board.JobWait {
+		v.Retry = plain.Text(run.Why)
 	}
 	q := c.Critique
 	v.Unsent, v.Answered, v.Unanswered = len(q.In(board.CommentDraft, board.CommentUnsent)), len(q.In(board.CommentAnswered)), len(q.In(board.CommentUnanswered))
@@ -86,12 +92,15 @@ func doing(run board.Run) string {
 	case board.JobUnshelve:
 		return "restoring"
 	case board.JobWait:
+		if run.Why != "" {
+			return "retry"
+		}
 		return "rate limit"
 	}
 	return cmp.Or(run.Stage, string(run.Job))
 }
 
-// until returns when the rate limit that holds up a card ends, or the zero time.
+// until returns when the rate limit or retry that holds up a card ends, or the zero time.
 func (s *snapshot) until(c *board.Card) time.Time {
 	if c.Column == board.Queue {
 		if until := s.policy.QueuedUntil(c, s.refusals); until.After(time.Now()) {
@@ -113,7 +122,7 @@ func (p *project) header(s *snapshot) api.Project {
 		Agent: plain.Line(agent), Scripted: set.Agents[agent].Script != "",
 		Running: s.Running(time.Now()), MaxRunning: set.MaxRunning, Counts: s.Counts(),
 		Untrusted: set.untrusted, Problem: set.problem(), DetachKeys: set.DetachKeys, Keys: set.Keys,
-		Notify: set.Notify, Workflows: slices.Sorted(maps.Keys(s.policy.Workflows)), Agents: set.agentNames(),
+		Notify: set.Notify, Workflows: slices.Sorted(maps.Keys(s.policy.Workflows)), Agents: set.agentNames(), Teams: s.teams(),
 		NewLessons: s.lessonsWhere(func(l board.Lesson) bool { return l.New }),
 	}
 	for _, agent := range header.Agents {

@@ -44,6 +44,8 @@ var actions = []Entry{
 	{"approve", "y", onCard, "approve, or allow"},
 	{"reply", "r", onCard | Review, "request changes, or answer"},
 	{"review", "d", onCard | Review, "review the diff"},
+	{"run_stage", "R", onCard, "run one stage alone"},
+	{"split_card", "S", onCard, "split into cards"},
 	{"attach", "a", onCard | Wall, "attach in the panel"},
 	{"attach_full", "A", onCard | Wall, "attach full screen"},
 	{"scrollback", "b", onCard | Wall, "scroll back, search, copy"},

@@ -18,6 +18,8 @@ func DropDoes(c *api.Card, column board.Column) string {
 		return "reopens it on a new branch"
 	case goesOn && c.Waiting == board.ReasonPlan:
 		return "approves nothing: the plan still waits"
+	case goesOn && c.Waiting == board.ReasonApproval && !SpecWaits(c):
+		return "approves nothing"
 	case column == board.Ideas && SpecWaits(c):
 		return "saves it for later, with its spec"
 	case column == board.InProgress:

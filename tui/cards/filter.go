@@ -31,7 +31,7 @@ func matchesWord(c *api.Card, title, word string) bool {
 		return true
 	}
 	first, second, _ := strings.Cut(string(c.Column), "-")
-	names := []string{string(c.Column), second, reason(c), string(c.Tier)}
+	names := []string{string(c.Column), second, reason(c), string(c.WaitingFor), string(c.Tier), c.RiskTier}
 	return word == first || len(word) >= leastName && slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, word) })
 }
 

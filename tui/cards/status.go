@@ -50,7 +50,7 @@ func (s *Set) Status(c *api.Card, now time.Time) Status {
 	case c.Waiting != "":
 		return waiting(c)
 	case c.Until.After(now) && (c.Column != board.Queue || len(c.After) == 0):
-		return limited(c.Until, now)
+		return limited(c, now)
 	}
 	switch c.Column {
 	case board.Queue:
@@ -71,9 +71,9 @@ func (s *Set) Status(c *api.Card, now time.Time) Status {
 
 func asksYou() Status { return says(look.Attention+look.Bold, "? asks you") }
 
-// limited counts down to the end of a rate limit.
-func limited(until, now time.Time) Status {
-	left, unit, suffix := until.Sub(now), time.Second, "s"
+// limited counts down to the end of a rate limit, or of the wait before a retry.
+func limited(c *api.Card, now time.Time) Status {
+	left, unit, suffix := c.Until.Sub(now), time.Second, "s"
 	switch {
 	case left > 2*time.Hour:
 		unit, suffix = time.Hour, "h"
@@ -83,7 +83,10 @@ func limited(until, now time.Time) Status {
 	units := (left + unit - 1) / unit
 	text := fmt.Sprint(int64(units), suffix)
 	status := says(look.Attention, "○ rate limit, resumes in "+text, "○ rate limit "+text, "○ limit "+text, "limit "+text)
-	status.Until = until.Add(-(units - 1) * unit)
+	if c.Retry != "" {
+		status = says(look.Attention, "○ tries again in "+text, "○ retry "+text).with(c.Retry)
+	}
+	status.Until = c.Until.Add(-(units - 1) * unit)
 	return status
 }
 
@@ -107,7 +110,7 @@ func (s *Set) running(c *api.Card, now time.Time) Status {
 	if c.Doing == "" && len(s.Project.Untrusted) > 0 {
 		return needsTrust()
 	}
-	doing := cmp.Or(c.Doing, c.Stage, "starting")
+	doing := cmp.Or(c.Group, c.Doing, c.Stage, "starting")
 	elapsed, until := age(c.Since, now)
 	if Toiling(c) {
 		elapsed, until = Stopwatch(c.Since, now)
@@ -116,6 +119,9 @@ func (s *Set) running(c *api.Card, now time.Time) Status {
 	if c.Round > 0 {
 		round := fmt.Sprintf("%d/%d", c.Round+1, c.Rounds+1)
 		long, short = doing+" round "+round, doing+" "+round
+	}
+	if c.Alone != "" {
+		long += " alone"
 	}
 	if elapsed != "" {
 		elapsed = " " + look.Faint.On(elapsed)
@@ -126,6 +132,13 @@ func (s *Set) running(c *api.Card, now time.Time) Status {
 }
 
 func waiting(c *api.Card) Status {
+	if a, ok := ApprovalOf(c); ok && c.Waiting == board.ReasonApproval {
+		status := says(look.Attention+look.Bold, a.Forms...)
+		if c.WaitingFor == api.ForGate || c.WaitingFor == api.ForFindings {
+			return status.with(c.Stage)
+		}
+		return status
+	}
 	switch c.Waiting {
 	case board.ReasonReady:
 		return ready(c)
@@ -133,17 +146,23 @@ func waiting(c *api.Card) Status {
 		switch {
 		case c.Secret != "":
 			return says(look.Attention+look.Bold, "? needs a secret", "? secret").with(c.Secret)
+		case c.WaitingFor == api.ForDesign:
+			return says(look.Attention+look.Bold, "? pick a design", "? design").with(look.Count(len(c.Options), "option"))
 		case c.Column == board.Brainstorm:
 			return asksYou().with(c.Note)
 		}
 		return says(look.Attention+look.Bold, "? question").with(c.Note)
 	case board.ReasonPlan:
+		if c.WaitingFor == api.ForPlanReview {
+			return says(look.Attention+look.Bold, "◆ plan is stuck", "◆ stuck plan").with("its review objects")
+		}
 		return says(look.Attention+look.Bold, "◆ plan to read", "◆ plan")
 	case board.ReasonApproval:
-		if SpecWaits(c) {
-			return says(look.Attention+look.Bold, "◆ spec to read", "◆ spec")
-		}
+		return says(look.Attention+look.Bold, "◆ spec to read", "◆ spec")
 	case board.ReasonFailed:
+		if c.WaitingFor == api.ForThorough {
+			return says(look.Bad+look.Bold, "✗ failed: try full?", "✗ failed").with(c.Note)
+		}
 		return says(look.Bad+look.Bold, "✗ failed").with(c.Note)
 	case board.ReasonStopped:
 		return says(look.Attention, "■ stopped").with(c.Note)
@@ -155,41 +174,13 @@ func ready(c *api.Card) Status {
 	word, detail := (look.Good + look.Bold).On("✓ ready"), c.Note
 	if c.Checks != board.ChecksPassed {
 		word = (look.Attention + look.Bold).On("◆ ready")
-		detail, _ = Checks(c.Checks)
+		detail, _ = Checks(c)
 	} else if c.Stale {
 		word, detail = (look.Attention + look.Bold).On("◆ ready"), "stale checks"
+	} else if c.OldFailures > 0 {
+		word, detail = (look.Attention + look.Bold).On("◆ ready"), look.Count(c.OldFailures, "old failure")
 	}
 	return Status{Forms: []string{fmt.Sprintf("%s +%d −%d", word, c.Added, c.Removed), word}}.with(detail)
-}
-
-// Warnings go with a card's status, each in forms like a Status's.
-func (s *Set) Warnings(c *api.Card) (marks [][]string) {
-	if c.Column == board.Done {
-		return nil
-	}
-	if n := c.OpenFindings; n > 0 && c.Waiting != "" {
-		marks = append(marks, says(look.Attention, "! "+look.Count(n, "open finding"), "! "+look.Count(n, "finding"), fmt.Sprintf("! %d open", n)).Forms)
-	}
-	if with := s.ConflictsWith(c); with != "" {
-		marks = append(marks, says(look.Attention, "≠ conflicts with "+with, "≠ conflicts "+with, "≠ "+with).Forms)
-	}
-	return marks
-}
-
-// Tier gives a card's tier with triage's reason, while work on it is under way.
-func Tier(c *api.Card) string {
-	if c.Tier == "" || c.Column == board.Ideas || c.Column == board.Done {
-		return ""
-	}
-	return strings.TrimSuffix(string(c.Tier)+": "+plain.Line(c.Why), ": ")
-}
-
-// ConflictsWith names what a card would not merge cleanly with, or is empty.
-func (s *Set) ConflictsWith(c *api.Card) string {
-	if c.ConflictsBase {
-		return strings.TrimSuffix(s.Project.Base+", "+Numbers(c.Conflicts), ", ")
-	}
-	return Numbers(c.Conflicts)
 }
 
 // Numbers lists cards: "#7 #9".
@@ -201,10 +192,23 @@ func Numbers(ids []int) string {
 	return strings.Join(names, " ")
 }
 
-// Checks words a verdict. Only a pass looks like one.
-func Checks(v board.Verdict) (string, look.Style) {
-	switch v {
+// Some lists the first names, and counts the rest.
+func Some(names []string) string {
+	const most = 12
+	text := plain.Line(strings.Join(names[:min(len(names), most)], ", "))
+	if len(names) > most {
+		text += fmt.Sprintf(" and %d more", len(names)-most)
+	}
+	return text
+}
+
+// Checks words a card's verdict. Only a clean pass looks like one.
+func Checks(c *api.Card) (string, look.Style) {
+	switch c.Checks {
 	case board.ChecksPassed:
+		if c.OldFailures > 0 {
+			return "no new failures, but " + look.Count(c.OldFailures, "old one"), look.Attention
+		}
 		return "checks passed", look.Good
 	case board.ChecksFailed:
 		return "checks failed", look.Bad
@@ -220,6 +224,8 @@ func done(c *api.Card, now time.Time) Status {
 	word := "done"
 	if c.Merged != "" {
 		word = "merged"
+	} else if len(c.Children) > 0 && c.Files == 0 {
+		return says(look.Faint, "split into "+Numbers(c.Children), "split: "+look.Count(len(c.Children), "card"), "split")
 	} else if c.Branch != "" {
 		return says(look.Faint, "not merged, branch kept", "not merged")
 	}
@@ -229,25 +235,8 @@ func done(c *api.Card, now time.Time) Status {
 	return status
 }
 
-// age words the time since a moment in one unit, and says when the words change.
-// Under a minute it is empty: seconds would keep the board awake.
-func age(since, now time.Time) (string, time.Time) {
-	const day = 24 * time.Hour
-	elapsed := max(now.Sub(since), 0)
-	unit, suffix := time.Minute, "m"
-	switch {
-	case elapsed >= day:
-		unit, suffix = day, "d"
-	case elapsed >= time.Hour:
-		unit, suffix = time.Hour, "h"
-	case elapsed < time.Minute:
-		return "", since.Add(time.Minute)
-	}
-	return fmt.Sprint(int64(elapsed/unit), suffix), since.Add(elapsed.Truncate(unit)).Add(unit)
-}
-
-// Checking reports whether a card's checks, or those of its merge, are running.
-func Checking(c *api.Card) bool { return c.Job == board.JobChecks || Merging(c) }
+// Checking reports whether a command stage of the card is running, its merge included.
+func Checking(c *api.Card) bool { return c.Job.Proves() || c.Job == board.JobRun || Merging(c) }
 
 // Merging reports whether a card is on its way into the base.
 func Merging(c *api.Card) bool { return c.Job == board.JobLand }
@@ -260,6 +249,11 @@ func SpecWaits(c *api.Card) bool {
 	return c.Column == board.Brainstorm && c.Waiting == board.ReasonApproval
 }
 
+// BeforeWork reports whether what a card waits for comes before the work, so that there is none to judge.
+func BeforeWork(c *api.Card) bool {
+	return c.Waiting == board.ReasonPlan || slices.Contains([]api.Subject{api.ForSplit, api.ForCommands, api.ForBudget}, c.WaitingFor)
+}
+
 // Interviewing reports whether a card's interviewer is at work, or about to be.
 func Interviewing(c *api.Card) bool { return c.Column == board.Brainstorm && c.Waiting == "" }
 
@@ -269,8 +263,8 @@ func Asks(c *api.Card) bool { return c.Request != nil || c.Waiting == board.Reas
 // Finding words what a reviewer found.
 func Finding(f board.Finding) string {
 	text := plain.Text(strings.TrimPrefix(f.Where()+": "+f.Text, ": "))
-	if f.Kind == board.Suggestion {
-		text += " (suggestion)"
+	if f.Kind != board.Correctness {
+		text += " (" + string(f.Kind) + ")"
 	}
 	return text
 }

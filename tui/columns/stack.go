@@ -97,7 +97,7 @@ func (s stack) card(c *api.Card) ([]string, time.Time) {
 	if status.Detail != "" || c.Column == board.InProgress && s.roomy {
 		lines = append(lines, look.Clip(status.Detail, width))
 	}
-	for _, forms := range s.cards.Warnings(c) {
+	for _, forms := range s.cards.Marks(c) {
 		lines = append(lines, look.FirstFit(width, forms...))
 	}
 	// A narrow column has room for no word of the reason, and few cards as it is.

@@ -118,7 +118,7 @@ func (m *Model) summary(c *api.Card, width int, now time.Time) string {
 	status := m.cards.Status(c, now)
 	m.drawn.changesAt(status.Until)
 	var parts []string
-	marks := append([][]string{status.Forms}, m.cards.Warnings(c)...)
+	marks := append([][]string{status.Forms}, m.cards.Marks(c)...)
 	for i, forms := range marks {
 		if len(forms) > 0 {
 			// Each leaves room for the shortest form of those after it.

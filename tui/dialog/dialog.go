@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"slipway/board"
 	"slipway/internal/api"
 	"slipway/tui/look"
 	"slipway/tui/paint"
@@ -42,12 +43,20 @@ type (
 		Request api.EditRequest
 		Was     api.Detail
 	}
-	Approve api.ApproveRequest
-	Decide  api.DecideRequest
-	Revise  api.TextRequest
-	Answer  api.TextRequest
-	Move    api.MoveRequest
-	Delete  api.RemoveRequest
+	// Approve has, in Done, a format for the card's number that tells the outcome.
+	Approve struct {
+		Request api.ApproveRequest
+		Done    string
+	}
+	// SendBack asks for the box that requests changes.
+	SendBack struct{ Card int }
+	RunStage board.RunStage
+	Split    board.Split
+	Decide   api.DecideRequest
+	Revise   api.TextRequest
+	Answer   api.TextRequest
+	Move     api.MoveRequest
+	Delete   api.RemoveRequest
 	// Merge lands a card, after stopping it if it is in progress.
 	Merge struct{ Card int }
 	// Trust holds the fingerprints of what was shown.
@@ -72,6 +81,9 @@ func (Delete) action()     {}
 func (Merge) action()      {}
 func (Trust) action()      {}
 func (Approve) action()    {}
+func (SendBack) action()   {}
+func (RunStage) action()   {}
+func (Split) action()      {}
 func (Decide) action()     {}
 func (Undo) action()       {}
 func (PickSkills) action() {}

@@ -1,9 +1,9 @@
 package dialog
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -11,8 +11,6 @@ import (
 
 	"slipway/board"
 	"slipway/internal/api"
-	"slipway/internal/plain"
-	"slipway/tui/cards"
 	"slipway/tui/look"
 )
 
@@ -35,61 +33,12 @@ type form struct {
 
 const onTitle, onBody, onOptions = 0, 1, 2
 
-// option is a row of the form under the body.
-type option struct {
-	label string
-	show  func(width int, focused bool) string
-	// Either turn goes to the next value, or pick asks for a list.
-	turn func(step int)
-	pick func() Action
-}
-
-// oneOf is an option with few values. Unset names the empty one.
-func oneOf[T ~string](label, unset string, value *T, values []T) option {
-	if values = append([]T{""}, values...); !slices.Contains(values, *value) {
-		values = append(values, *value)
-	}
-	name := func(v T) string { return cmp.Or(plain.Line(string(v)), unset) }
-	return option{
-		label: label,
-		turn:  func(step int) { *value = values[(slices.Index(values, *value)+step+len(values))%len(values)] },
-		show: func(width int, focused bool) string {
-			if !focused {
-				return valueOr(plain.Line(string(*value)), unset)
-			}
-			chosen := (look.Active + look.Bold).On("‹" + name(*value) + "›")
-			var all []string
-			for _, v := range values {
-				if all = append(all, look.Faint.On(name(v))); v == *value {
-					all[len(all)-1] = chosen
-				}
-			}
-			return look.FirstFit(width, strings.Join(all, "  "), chosen)
-		},
-	}
-}
-
-func valueOr(value, unset string) string { return cmp.Or(value, look.Faint.On(unset)) }
-
 func newForm(p api.Project, d api.Detail) *form {
 	f := &form{was: d, own: d.Own, title: newField("What should be done?", true), body: newField("Anything that the agent should know.", false)}
 	f.title.area.SetValue(d.Title)
 	f.body.area.SetValue(d.Body)
 	f.oldTitle, f.oldBody = f.title.text(), f.body.text()
-	own := &f.own
-	f.options = []option{
-		oneOf("Plan", "the project's", &own.Plan, board.PlanModes()),
-		oneOf("Tier", "by triage", &own.Tier, board.Tiers()),
-		oneOf("Effort", "by triage", &own.Effort, board.Efforts()),
-		oneOf("Workflow", "the project's", &own.Workflow, p.Workflows),
-		oneOf("Agent", "the project's", &own.Agent, p.Agents),
-		{label: "Skills", pick: func() Action { return PickSkills{Chosen: &own.Skills} },
-			show: func(int, bool) string {
-				return valueOr(plain.Line(strings.Join(own.Skills, ", ")), "only those of its stages")
-			}},
-		{label: "After", pick: func() Action { return PickCards{For: d.ID, Chosen: &own.After} },
-			show: func(int, bool) string { return valueOr(cards.Numbers(own.After), "no other card") }},
-	}
+	f.options = f.optionsOf(p)
 	return f
 }
 
@@ -111,7 +60,7 @@ func (f *form) changes() (e api.EditRequest, changed bool) {
 		Card: f.was.ID, Title: ifChanged(f.title.text(), f.oldTitle), Body: ifChanged(f.body.text(), f.oldBody),
 		Workflow: ifChanged(own.Workflow, was.Workflow), Agent: ifChanged(own.Agent, was.Agent),
 	}
-	if own.Plan != was.Plan || own.Tier != was.Tier || own.Effort != was.Effort || !slices.Equal(own.Skills, was.Skills) {
+	if !sameChoices(own.Choices, was.Choices) {
 		e.Choices = &own.Choices
 	}
 	if !slices.Equal(own.After, was.After) {
@@ -119,6 +68,13 @@ func (f *form) changes() (e api.EditRequest, changed bool) {
 		e.After = new(append([]int{}, own.After...))
 	}
 	return e, e != api.EditRequest{Card: f.was.ID}
+}
+
+func sameChoices(a, b board.Choices) bool {
+	// An empty list may or may not be nil.
+	lists := slices.Equal(a.Skills, b.Skills) && slices.Equal(a.Checks, b.Checks)
+	a.Skills, a.Checks = b.Skills, b.Checks
+	return lists && reflect.DeepEqual(a, b)
 }
 
 func ifChanged(text, old string) *string {
@@ -217,10 +173,13 @@ func (f *form) view(width, height int) box {
 	b.hints = append(b.hints, look.Hint{Key: "esc", Does: "cancel"})
 
 	// Two labels, two gaps and the title take the rest.
-	const fixedRows, leastBody = 6, 2
+	const fixedRows, leastBody = 6, 5
 	remarks := f.remarks(b.width)
+	if f.was.Stage != "" && f.own.Workflow != f.was.Own.Workflow && remarks == nil {
+		remarks = append([]string{""}, look.Attention.Wrap("It starts that workflow from the top, with its branch and spec.", b.width)...)
+	}
 	room := height - fixedRows - len(remarks)
-	rows := min(max(room-leastBody, 1), len(f.options))
+	rows := min(max(room-leastBody, room/2, 1), len(f.options))
 	b.lines = append(b.lines, look.Faint.On("Title"))
 	f.title.draw(&b, 2, f.focus == onTitle)
 	f.focusAt = nil
@@ -243,7 +202,14 @@ func (f *form) drawOptions(b *box, rows int) {
 		if top+i == at {
 			bar, style = look.Active.On("▌ "), look.Bold
 		}
-		b.lines = append(b.lines, bar+look.Fit(style.On(o.label), labelWidth)+o.show(b.width-labelWidth-2, top+i == at))
+		more := ""
+		if below := len(f.options) - top - rows; i == rows-1 && below > 0 {
+			more = look.Faint.On(fmt.Sprintf(" ↓ %d more", below))
+		} else if i == 0 && top > 0 {
+			more = look.Faint.On(fmt.Sprintf(" ↑ %d more", top))
+		}
+		value := o.show(b.width-labelWidth-2-look.Width(more), top+i == at)
+		b.lines = append(b.lines, look.Spread(bar+look.Fit(style.On(o.label), labelWidth)+value, more, b.width))
 		f.owns(b, onOptions+top+i)
 	}
 }

@@ -46,7 +46,7 @@ func Confirm(title string, text func(width int) []string, does string, yes Actio
 	return &question{title: title, text: text, choices: []choice{{Hint: look.Hint{Key: "y", Does: does}, action: yes}}, mustRead: true}
 }
 
-// line edits one line of text.
+// line edits one line of text, or a short list with an entry on each.
 type line struct {
 	draft
 	title, about, old string
@@ -57,7 +57,11 @@ type line struct {
 // Line returns an editor of one line, which starts as old. If that is left as it
 // is, nothing is saved.
 func Line(title, about, old string, save func(text string) Action) Editor {
-	l := &line{title: title, about: about, text: newField("", true), save: save}
+	return newLine(title, about, old, newField("", true), save)
+}
+
+func newLine(title, about, old string, text *field, save func(text string) Action) Editor {
+	l := &line{title: title, about: about, text: text, save: save}
 	l.text.area.SetValue(old)
 	l.old = l.text.text()
 	return l
@@ -78,7 +82,10 @@ func (l *line) view(width, height int) box {
 	b := box{title: l.title, width: min(width, usualWidth)}
 	b.hints = []look.Hint{{Key: "enter", Does: "save"}, {Key: "ctrl+u", Does: "clear"}, {Key: "esc", Does: "cancel"}}
 	about, remarks := look.Faint.Wrap(l.about, b.width), l.remarks(b.width)
-	rows := min(look.Width(l.text.text())/(b.width-10)+2, height/2)
+	rows := min(look.Width(l.text.text())/(b.width-10)+l.text.area.LineCount()+1, height/2)
+	if !l.text.oneLine {
+		b.hints[1] = look.Hint{Key: "ctrl+j", Does: "new line"}
+	}
 	b.lines = slices.Concat(about[:max(min(len(about), height-rows-len(remarks)-1), 0)], []string{""})
 	l.text.draw(&b, rows, true)
 	b.lines = append(b.lines, remarks...)

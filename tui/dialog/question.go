@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
-	"slipway/board"
 	"slipway/internal/api"
 	"slipway/internal/plain"
-	"slipway/tui/cards"
 	"slipway/tui/look"
 )
 
@@ -36,13 +33,12 @@ type choice struct {
 	action Action
 	// orEnter lets Enter make the choice too.
 	orEnter bool
+	// unread offers it before the text has been read.
+	unread bool
 }
 
 func (q *question) open() []choice {
-	if q.mustRead && !q.read {
-		return nil
-	}
-	return q.choices
+	return slices.DeleteFunc(slices.Clone(q.choices), func(c choice) bool { return q.mustRead && !q.read && !c.unread })
 }
 
 func (q *question) Update(msg tea.Msg) Action {
@@ -113,66 +109,6 @@ func paragraphs(parts ...[]string) (lines []string) {
 	return lines
 }
 
-func mergeFacts(c *api.Detail, base string, width int) []string {
-	words, style := cards.Checks(c.Checks)
-	mark, then := "! ", "The checks run on the merged result, and "+base+" moves only if they pass."
-	switch c.Checks {
-	case board.ChecksPassed:
-		mark = "✓ "
-	case board.NoChecks:
-		then = "Nothing has tested this work, and nothing will before " + base + " moves."
-	}
-	if c.Stale && c.Checks == board.ChecksPassed {
-		mark, words, style = "! ", "changed since the checks ran", look.Attention
-	}
-	state := style.On(mark + words)
-	if c.Files > 0 {
-		state += fmt.Sprintf("   %s, +%d −%d", look.Count(c.Files, "file"), c.Added, c.Removed)
-	}
-	return paragraphs(append([]string{state}, look.Faint.Wrap(then, width)...), mergeWarnings(c, base, width))
-}
-
-func mergeWarnings(c *api.Detail, base string, width int) (lines []string) {
-	warn := func(text string, items ...string) {
-		lines = append(lines, look.Hang(look.Attention.On("! "), look.Attention.Wrap(text, width-2))...)
-		for _, item := range items {
-			lines = append(lines, look.Hang("  • ", look.Plain.Wrap(plain.Line(item), width-4))...)
-		}
-	}
-	if r := c.Review; r != nil {
-		if !r.Ran {
-			warn("The review has not run on this work.")
-		}
-		var open []string
-		for _, f := range (board.Review{Findings: r.Findings}).Open() {
-			open = append(open, cards.Finding(f))
-		}
-		if len(open) > 0 {
-			warn(look.Count(len(open), "open finding")+":", open...)
-		}
-	}
-	if c.Unsent > 0 {
-		warn(look.Count(c.Unsent, "comment") + " of yours not sent to the agent.")
-	}
-	if c.ConflictsBase {
-		warn("It conflicts with " + base + ".")
-	}
-	if len(c.Conflicts) > 0 {
-		warn("It conflicts with " + cards.Numbers(c.Conflicts) + ", which will then need mending.")
-	}
-	if len(c.LeftOut) > 0 {
-		warn("Left out, so not merged: " + plain.Line(strings.Join(c.LeftOut, ", ")))
-	}
-	return lines
-}
-
-// ConfirmApproval asks before a card passes a gate that has no text to read.
-func ConfirmApproval(c *api.Card) Dialog {
-	return Confirm(fmt.Sprintf("Let #%d past %s?", c.ID, c.Stage), func(width int) []string {
-		return look.Plain.Wrap(c.Title+"\n\n"+c.Note, width)
-	}, "approve", Approve{Card: c.ID})
-}
-
 // ConfirmUndo asks before an undo that does more than put things back.
 func ConfirmUndo(title, consequence string) Dialog {
 	return &question{
@@ -181,36 +117,6 @@ func ConfirmUndo(title, consequence string) Dialog {
 		choices: []choice{
 			{Hint: look.Hint{Key: "y", Does: "undo"}, action: Undo{}},
 			{Hint: look.Hint{Key: "s", Does: "skip this one"}, action: Undo{Skip: true}},
-		},
-	}
-}
-
-// ConfirmMerge asks before a card lands.
-func ConfirmMerge(c *api.Detail, base string) Dialog {
-	return &question{
-		title: fmt.Sprintf("Merge #%d into %s?", c.ID, base),
-		text: func(width int) []string {
-			return paragraphs(look.Plain.Wrap(c.Title, width), mergeFacts(c, base, width))
-		},
-		choices: []choice{{look.Hint{Key: "y", Does: "merge"}, Merge{c.ID}, true}},
-	}
-}
-
-// MergeOrKeep asks what becomes of the work of a card dropped in Done.
-func MergeOrKeep(c *api.Detail, base string, move api.MoveRequest, refusal error) Dialog {
-	merge := "merge into " + look.Clip(base, 16)
-	if c.Column == board.InProgress {
-		merge = "stop it and " + merge
-	}
-	move.Confirmed = true
-	return &question{
-		title: fmt.Sprintf("#%d is not merged into %s", c.ID, base),
-		text: func(width int) []string {
-			return paragraphs(look.Plain.Wrap(refusal.Error(), width), mergeFacts(c, base, width))
-		},
-		choices: []choice{
-			{Hint: look.Hint{Key: "m", Does: merge}, action: Merge{c.ID}},
-			{Hint: look.Hint{Key: "b", Does: "keep the branch"}, action: Move(move)},
 		},
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"slipway/board"
 	"slipway/internal/api"
+	"slipway/tui/cards"
 	"slipway/tui/look"
 )
 
@@ -29,6 +30,12 @@ func Reply(c *api.Card, current Current) Editor {
 	r := &reply{asked: asked, title: "Request changes to #%d", about: c.Title}
 	placeholder := "What should change?"
 	switch {
+	case c.WaitingFor == api.ForDesign:
+		r.title, placeholder = "Pick a design for #%d", "Choose one, or say what you want instead"
+	case c.WaitingFor == api.ForCommands:
+		r.title, placeholder = "Send back the plan of #%d", "What should change in its verify commands?"
+	case c.WaitingFor == api.ForSplit:
+		r.title, placeholder = "Send back the split of #%d", "How should it be split?"
 	case c.Waiting == board.ReasonQuestion:
 		r.title, r.about, placeholder = "Answer #%d", c.Note, "Your answer"
 	case c.Waiting == board.ReasonPlan:
@@ -79,17 +86,18 @@ func (a asked) finish(b box, hints ...look.Hint) box {
 
 // preamble is the text above a field. If it is long, the page keys scroll it.
 type preamble struct {
-	top, shown int
-	// options has, for each of the last lines of the text, the option that it is part of.
-	options []int
-	total   int
+	top, page int
+	// options has the option that each of their lines is part of. They begin at the
+	// box's line first, and none is shown from the line end on.
+	options    []int
+	first, end int
 }
 
 // clicked returns the option that a message is a click on.
 func (p *preamble) clicked(msg tea.Msg) (option int, ok bool) {
 	click, ok := msg.(Click)
-	at := p.top + click.Line - (p.total - len(p.options))
-	if !ok || click.Line >= p.shown || at < 0 || at >= len(p.options) {
+	at := click.Line - p.first
+	if !ok || click.Line >= p.end || at < 0 || at >= len(p.options) {
 		return 0, false
 	}
 	return p.options[at], true
@@ -102,7 +110,7 @@ func (p *preamble) option(index int, lines []string) []string {
 }
 
 func (p *preamble) scrolls(msg tea.Msg) bool {
-	step := map[string]int{"pgdown": 3, "pgup": -3}[keyOf(msg)] + wheelStep(msg)
+	step := map[string]int{"pgdown": p.page, "pgup": -p.page}[keyOf(msg)] + wheelStep(msg)
 	p.top = max(p.top+step, 0)
 	return step != 0
 }
@@ -112,11 +120,22 @@ func (p *preamble) draw(b *box, lines []string, room int) []look.Hint {
 	room = max(room-1, 1)
 	p.top = max(min(p.top, len(lines)-room), 0)
 	b.lines = slices.Concat(lines[p.top:min(p.top+room, len(lines))], []string{""})
-	p.total, p.shown = len(lines), len(b.lines)-1
+	p.page, p.first, p.end = max(room-1, 1), len(lines)-len(p.options)-p.top, len(b.lines)-1
 	if len(lines) <= room {
 		return nil
 	}
 	return []look.Hint{{Key: "pgdn", Does: "read on"}}
+}
+
+// drawAbove keeps the options in view under a text that scrolls, if they leave it room.
+func (p *preamble) drawAbove(b *box, text, options []string, room int) []look.Hint {
+	if len(options) == 0 || len(options) > room/2 {
+		return p.draw(b, paragraphs(text, options), room)
+	}
+	hints := p.draw(b, text, room-len(options)-1)
+	p.first, p.end = len(b.lines), len(b.lines)+len(options)
+	b.lines = slices.Concat(b.lines, options, []string{""})
+	return hints
 }
 
 // reply answers a card's question, or requests changes.
@@ -173,8 +192,11 @@ func (r *reply) view(width, height int) box {
 		hints = append(hints, look.Hint{Key: "↑↓", Does: "choose"})
 	}
 	notes := r.notes(&r.draft, b.width)
-	about := paragraphs(style.Wrap(cmp.Or(r.about, c.Title), b.width), r.drawOptions(b.width))
-	hints = append(hints, r.draw(&b, about, height-rows-len(notes))...)
+	about := style.Wrap(cmp.Or(r.about, c.Title), b.width)
+	if c.WaitingFor == api.ForDesign {
+		about, rows = cards.Note(c, style, b.width), 2
+	}
+	hints = append(hints, r.drawAbove(&b, about, r.drawOptions(b.width), height-rows-len(notes))...)
 	r.text.draw(&b, min(rows, height-len(b.lines)-len(notes)), true)
 	b.lines = append(b.lines, notes...)
 	return r.finish(b, append(hints, look.Hint{Key: "ctrl+j", Does: "new line"})...)

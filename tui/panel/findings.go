@@ -3,6 +3,7 @@ package panel
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"slipway/board"
@@ -12,31 +13,42 @@ import (
 	"slipway/tui/look"
 )
 
-// findings has the review's summary, then what is open, then what was fixed.
-func (s *sheet) findings(r *api.Review) (lines []string) {
-	if r == nil {
-		return nil
-	}
-	if !r.Ran {
-		words := "not run"
-		if r.Summary != "" || len(r.Findings) > 0 {
-			words += " on the present work; this is from an earlier round"
+// reviews has each reviewer's summary and findings, and, if it matters yet, names those that have not run.
+func (s *sheet) reviews(reviews []api.Review, due bool) (lines []string) {
+	var unrun []string
+	for _, r := range reviews {
+		if r.Ran || r.Stale || len(r.Findings) > 0 {
+			lines = append(lines, s.reading(r)...)
+		} else if due {
+			unrun = append(unrun, r.Stage)
 		}
-		lines = look.Attention.Wrap(words, s.prose())
 	}
-	if r.Summary != "" {
-		lines = append(lines, look.Plain.Wrap(plain.Text(r.Summary), s.prose())...)
+	if len(unrun) > 0 {
+		lines = append(lines, s.item(look.Attention.On("– not run: "), look.Plain, plain.Line(strings.Join(unrun, ", ")))...)
 	}
-	if r.Ran && len(r.Findings) == 0 {
-		return append(lines, look.Good.On("✓ no findings"))
+	return lines
+}
+
+// reading has a review's summary, then what is open, then what was fixed.
+func (s *sheet) reading(r api.Review) []string {
+	mark, name := look.Good.On("✓"), r.Stage
+	switch {
+	case r.Stale:
+		mark, name = look.Attention.On("!"), name+" (stale)"
+	case !r.Ran:
+		mark, name = look.Attention.On("–"), name+" (not run)"
+	case slices.ContainsFunc(r.Findings, board.Finding.Blocks):
+		mark = look.Bad.On("✗")
+	case len(r.Open()) > 0 || r.Unproven:
+		mark = look.Attention.On("!")
 	}
+	lines := s.headed(mark, name, look.Plain, plain.Text(r.Summary))
 	var fixed []string
 	for _, f := range r.Findings {
-		text := cards.Finding(f)
-		if f.Fixed {
-			fixed = append(fixed, s.item(look.Good.On("✓ fixed "), look.Faint, text)...)
+		if text := cards.Finding(f); f.Fixed {
+			fixed = append(fixed, s.item(look.Good.On("  ✓ fixed "), look.Faint, text)...)
 		} else {
-			lines = append(lines, s.item((look.Attention+look.Bold).On("! open  "), look.Plain, text)...)
+			lines = append(lines, s.item((look.Attention+look.Bold).On("  ! open  "), look.Plain, text)...)
 		}
 	}
 	return append(lines, fixed...)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"slipway/board"
 	"slipway/internal/api"
@@ -22,6 +23,14 @@ type sheet struct {
 	lines []string
 	// digest stands for the spec or plan, if that is what the lines are.
 	digest string
+	// until is when the lines would differ from those of now.
+	now, until time.Time
+}
+
+func (s *sheet) changesAt(t time.Time) {
+	if t.After(s.now) && (s.until.IsZero() || t.Before(s.until)) {
+		s.until = t
+	}
 }
 
 // labelWidth is the width of the labels to the left of the sections.
@@ -51,13 +60,13 @@ func (s *sheet) gap() {
 
 // write returns the tab in view, which is one of text. Until the detail has come, f is nil.
 func (m *Model) write(f *fetched, width int) *sheet {
-	s := &sheet{keys: m.keys(), width: width}
+	s := &sheet{keys: m.keys(), width: width, now: m.now}
 	switch tab := m.Tab(); {
 	case f == nil:
 	case f.err != nil:
 		s.lines = look.Bad.Wrap(f.err.Error(), width)
 	case tab == Spec, tab == Plan:
-		s.document(tab, &f.detail, &m.rendered)
+		s.document(m.card, tab, &f.detail, &m.rendered)
 	case tab == Review:
 		s.review(m.card, &f.detail)
 	case tab == Timeline:
@@ -117,7 +126,19 @@ func (s *sheet) card(c *api.Card, d *api.Detail) {
 	s.row("Tier", s.triage(c, d))
 	fact("Plan", string(d.Own.Plan))
 	fact("Skills", plain.Line(strings.Join(d.Own.Skills, ", ")))
+	fact("Role", plain.Line(d.Own.Role))
+	fact("Checks", look.Reveal(strings.Join(d.Own.Checks, "\n")))
+	if d.Own.Auto {
+		fact("Auto", "the plan needs no approval")
+	}
+	if s.row("Design", s.design(d.Design)); d.Own.Design && d.Design == "" {
+		fact("Design", "approaches to pick from")
+	}
 	fact("After", cards.Numbers(d.Own.After))
+	if c.Parent != 0 {
+		fact("Part of", cards.Numbers([]int{c.Parent}))
+	}
+	fact("Parts", cards.Numbers(c.Children))
 	if c.Branch != "" && d.Base != "" {
 		fact("Branch", c.Branch+", from "+d.Base)
 	} else {
@@ -129,6 +150,8 @@ func (s *sheet) card(c *api.Card, d *api.Detail) {
 	}
 	fact("Agent", d.Agent)
 	fact("Workflow", d.Workflow)
+	s.row("Stages", s.stages(d.Stages))
+	s.row("Cost", s.cost(d))
 	fact("Added", d.Created.Local().Format("2 Jan 2006, 15:04"))
 }
 

@@ -5,6 +5,7 @@ package panel
 import (
 	"context"
 	"slices"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -61,6 +62,7 @@ type Model struct {
 	offer    Offer
 	// elapsed is how long the set-up, checks or landing in view have taken.
 	elapsed string
+	now     time.Time
 }
 
 type scroll struct {

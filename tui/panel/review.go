@@ -26,17 +26,23 @@ func (s *sheet) review(c *api.Card, d *api.Detail) {
 	}
 	s.section("Comments", s.comments(c))
 	// That unfinished work is unchecked is no warning.
-	unfinished := c.Column == board.Brainstorm || c.Waiting == board.ReasonPlan || cards.Asks(c)
-	if !unfinished || c.Checks != "" || len(d.Results.Checks) > 0 {
+	judged := c.Column != board.Brainstorm && !cards.Asks(c) && !cards.BeforeWork(c) || c.Checks != "" || len(d.Results.Checks) > 0
+	if judged && (c.Files > 0 || len(c.Children) == 0) {
 		s.section("Checks", s.checks(c, d))
-		s.section("Review", s.findings(d.Review))
 	}
+	s.section("Evidence", s.evidence(d.Results.Evidence))
+	s.section("Verified", s.verification(c, d.Verification))
+	s.section("Reviews", s.reviews(d.Reviews, judged))
+	s.section("Risk", s.risk(c, d.Risk))
 	s.section("Overlaps", s.overlaps(c, d))
 	s.section("Lessons", s.lessons(d.Lessons))
 	s.section("Changes", s.changes(d.Changes))
 	s.section("New files", s.paths("The agent left these uncommitted, and Slipway committed them:", d.Results.NewFiles))
 	s.section("Left out", s.paths("Set-up or the checks made these, so they are not committed:", d.LeftOut))
+	s.section("Design", s.design(d.Design))
+	s.section("Stages", s.stages(d.Stages))
 	s.section("Tier", s.triage(c, d))
+	s.section("Cost", s.cost(d))
 }
 
 func (s *sheet) comments(c *api.Card) []string {
@@ -66,8 +72,12 @@ func (s *sheet) note(c *api.Card, d *api.Detail) {
 	case c.Held != "":
 		s.section("Held", look.Attention.Wrap(c.Held, s.prose()))
 	}
-	switch {
+	switch _, approves := cards.ApprovalOf(c); {
 	case c.Note == "":
+	case c.WaitingFor == api.ForDesign:
+		s.section("Question", cards.Note(c, look.Bold, s.prose()))
+	case approves && c.Waiting == board.ReasonApproval:
+		s.section("To decide", cards.Note(c, look.Attention, s.prose()))
 	case c.Waiting == board.ReasonQuestion:
 		s.question(c.Note, c.Options)
 		if c.Secret != "" {
@@ -95,48 +105,6 @@ func (s *sheet) request(r *api.Request) {
 	if len(r.Questions) == 0 {
 		s.section("Asks for", append(look.Bold.Wrap(look.Reveal(r.Tool), s.text()), look.Attention.Break(look.Reveal(r.Detail), s.text())...))
 	}
-}
-
-func (s *sheet) checks(c *api.Card, d *api.Detail) []string {
-	var lines []string
-	switch words, style := cards.Checks(c.Checks); {
-	case c.Checks == board.NoChecks:
-		lines = style.Wrap(words+": this project has none, so nothing has tested the work", s.text())
-	case c.Stale || d.Stale || c.Checks == "" && len(d.Results.Checks) > 0 && !d.Results.OnMerge:
-		lines = (look.Attention + look.Bold).Wrap("! stale: the files have changed since these ran", s.text())
-	case len(d.Results.Checks) == 0 || c.Checks == board.ChecksSkipped:
-		lines = style.Wrap(words, s.text())
-	case d.Results.OnMerge:
-		lines = look.Faint.Wrap("on the result of merging with "+cmp.Or(d.Base, "the base"), s.text())
-	}
-	for _, check := range d.Results.Checks {
-		mark, style, outcome := "✗", look.Bad, string(check.Outcome)
-		switch check.Outcome {
-		case api.CheckPassed:
-			mark, style = "✓", look.Good
-		case api.CheckNotRun:
-			mark, style = "–", look.Faint
-		case api.CheckFailed:
-			outcome += fmt.Sprintf(" with status %d", check.ExitCode)
-		}
-		if check.Outcome != api.CheckNotRun {
-			outcome += fmt.Sprintf(" in %.1fs", check.Seconds)
-		}
-		var command []string
-		if room := s.text() - len(outcome) - 4; room >= 20 {
-			command = look.Plain.Break(check.Command, room)
-			command[len(command)-1] += "  " + style.On(outcome)
-		} else {
-			command = append(look.Plain.Break(check.Command, s.text()-2), style.Wrap(outcome, s.text()-2)...)
-		}
-		lines = append(lines, look.Hang(style.On(mark)+" ", command)...)
-		if style == look.Bad && check.Output != "" {
-			for _, line := range look.Plain.Break(check.Output, s.text()-4) {
-				lines = append(lines, look.Faint.On("  │ ")+line)
-			}
-		}
-	}
-	return lines
 }
 
 func (s *sheet) changes(files []api.FileChange) []string {

@@ -24,6 +24,9 @@ type page struct {
 	lines   []string
 	// digest stands for the spec or plan in the lines.
 	digest string
+	// until is when time alone changes the lines, and ended says that the last View had the last of them.
+	until time.Time
+	ended bool
 }
 
 // View returns the tab bar and the tab, as height lines.
@@ -111,14 +114,15 @@ func (m *Model) body(width, height int) (lines []string, place string) {
 		return lines, place
 	}
 	p, f := &m.page, m.details.known[m.card.ID]
-	if p.card != m.card || p.fetched != f || p.tab != m.Tab() || p.width != width {
+	if p.card != m.card || p.fetched != f || p.tab != m.Tab() || p.width != width || !p.until.IsZero() && !m.now.Before(p.until) {
 		s := m.write(f, inner)
-		*p = page{m.card, f, m.Tab(), width, look.Hang(indent, s.lines), s.digest}
+		*p = page{m.card, f, m.Tab(), width, look.Hang(indent, s.lines), s.digest, s.until, false}
 	}
-	if height >= 12 && len(p.lines) < height {
+	if p.ended = true; height >= 12 && len(p.lines) < height {
 		return append([]string{""}, p.lines...), ""
 	}
 	from, to, place := m.window(len(p.lines), height)
+	p.ended = to == len(p.lines)
 	return p.lines[from:to], place
 }
 
@@ -168,10 +172,18 @@ func (m *Model) toiling() bool {
 
 // Tick gives the time for the next View, and returns when time alone changes that, if it does.
 func (m *Model) Tick(now time.Time) (next time.Time) {
-	if m.toiling() {
+	if m.now = now; m.toiling() {
 		m.elapsed, next = cards.Stopwatch(m.card.Since, now)
 	}
 	return next
+}
+
+// ChangesAt returns when time alone changes the text of the last View, if it does.
+func (m *Model) ChangesAt() time.Time {
+	if m.page.card != m.card || m.page.tab != m.Tab() || m.mirror != nil {
+		return time.Time{}
+	}
+	return m.page.until
 }
 
 func (m *Model) progress(width int) string {
@@ -180,6 +192,8 @@ func (m *Model) progress(width int) string {
 		long, short = "● Merging: the checks run on the result first", "● Merging"
 	} else if m.card.Job == board.JobSetUp {
 		long, short = "● Setting up the worktree", "● Set-up"
+	} else if m.card.Job != board.JobChecks {
+		long, short = "● Running "+m.card.Doing, "● "+m.card.Doing
 	}
 	margin, rest := look.Margin(width), "  "+m.elapsed+"  "+look.Faint.On(cards.Activity(m.card))
 	return look.FirstFit(width, margin+look.Active.On(long)+rest, margin+look.Active.On(short)+rest)

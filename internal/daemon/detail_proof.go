@@ -1,0 +1,73 @@
+package daemon
+
+import (
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+
+	"slipway/board"
+	"slipway/internal/api"
+)
+
+// addReviews fills in every reviewing stage of the workflow, and then those that ran alone.
+func (p *project) addReviews(c *board.Card, flow board.Workflow, d *api.Detail) error {
+	var errs []error
+	if c.Verdict != "" {
+		text, err := p.document(c.ID, board.Verified)
+		if err == nil && text != "" {
+			err = json.Unmarshal([]byte(text), &d.Verification)
+		}
+		errs = append(errs, err)
+	}
+	v := d.Verification
+	add := func(stage board.Stage) {
+		if slices.ContainsFunc(d.Reviews, func(r api.Review) bool { return r.Stage == stage.Name }) {
+			return
+		}
+		reading, ofPlan := flow.ReadingOf(c, stage), flow.ReviewsPlan(stage)
+		_, readCode := c.Review.Read[stage.Name]
+		_, readPlan := c.PlanReview.Read[stage.Name]
+		review := api.Review{
+			Stage: stage.Name, OfPlan: ofPlan, Ran: reading.Ran, Stale: !reading.Ran && (readCode || readPlan),
+			Findings: append([]board.Finding{}, reading.Findings...),
+		}
+		// A summary outlasts a change of workflow, and the review does not.
+		if readCode || readPlan {
+			summary, err := p.document(c.ID, board.ReviewSummary(stage.Name))
+			review.Summary, errs = summary, append(errs, err)
+		}
+		review.Unproven = v != nil && v.Stage == stage.Name && v.Verdict != board.Pass
+		d.Reviews = append(d.Reviews, review)
+	}
+	planner := ""
+	for _, stage := range flow.Stages {
+		if stage.Reviews() {
+			add(stage)
+		} else if stage.Report == board.PlanShape || stage.Report == board.PhasesShape {
+			planner = stage.Name
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.PlanReview.Read)) {
+		add(board.Stage{Name: name, Report: board.FindingsShape, OnFail: planner})
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Review.Read)) {
+		add(board.Stage{Name: name})
+	}
+	return errors.Join(errs...)
+}
+
+func (s *snapshot) riskOf(c *board.Card) *api.Risk {
+	if c.Risk.Tier == "" {
+		return nil
+	}
+	tier := s.settings.Risk[c.Risk.Tier]
+	return &api.Risk{Risk: c.Risk, Checks: tier.Checks, Evidence: tier.Evidence}
+}
+
+func (s *snapshot) teams() (teams []api.Team) {
+	for _, name := range s.policy.Teams() {
+		teams = append(teams, api.Team{Name: name, Description: s.policy.Workflows["team-"+name].Description})
+	}
+	return teams
+}

@@ -1,0 +1,94 @@
+package cards
+
+import (
+	"fmt"
+	"strings"
+
+	"slipway/board"
+	"slipway/internal/api"
+	"slipway/internal/plain"
+	"slipway/tui/look"
+)
+
+// Marks go under a card's status, each in forms like a Status's.
+func (s *Set) Marks(c *api.Card) (marks [][]string) {
+	mark := func(style look.Style, forms ...string) { marks = append(marks, says(style, forms...).Forms) }
+	if c.Column == board.Done {
+		return nil
+	}
+	if forms := progress(c); len(forms) > 0 {
+		mark(look.Faint, forms...)
+	}
+	if c.Waiting != "" && c.WaitingFor != api.ForVerification {
+		switch {
+		case c.Verdict == "":
+		case c.VerdictStale:
+			mark(look.Attention, "! verdict is stale", "! unverified")
+		case c.Verdict == board.Pass:
+			mark(look.Good, "✓ verified")
+		case c.Verdict == board.Fail:
+			mark(look.Bad, "✗ verification failed", "✗ verifier")
+		default:
+			mark(look.Attention, "? inconclusive", "? unproven")
+		}
+	}
+	if n := c.OpenFindings; n > 0 && c.Waiting != "" {
+		mark(look.Attention, "! "+look.Count(n, "open finding"), "! "+look.Count(n, "finding"), fmt.Sprintf("! %d open", n))
+	}
+	if Risky(c) {
+		mark(look.Attention, "▲ "+c.RiskTier+" risk", "▲ "+c.RiskTier)
+	}
+	if with := s.ConflictsWith(c); with != "" {
+		mark(look.Attention, "≠ conflicts with "+with, "≠ conflicts "+with, "≠ "+with)
+	}
+	if c.Parent != 0 {
+		mark(look.Faint, fmt.Sprintf("part of #%d", c.Parent), fmt.Sprintf("of #%d", c.Parent))
+	}
+	if len(c.Children) > 0 {
+		mark(look.Faint, "parts "+Numbers(c.Children), look.Count(len(c.Children), "part"))
+	}
+	return marks
+}
+
+// progress words the tasks, the phase and the use of context, as far as a card has them.
+func progress(c *api.Card) (forms []string) {
+	var tasks, count, phase, shortPhase, context, shortContext string
+	if c.TasksTotal > 0 && (c.Phase > 0 || c.TasksDone > 0 && c.TasksDone < c.TasksTotal) {
+		count = fmt.Sprintf("%d/%d", c.TasksDone, c.TasksTotal)
+		tasks = count + " tasks"
+	}
+	if c.Phase > 0 && c.Phases > 1 {
+		phase, shortPhase = fmt.Sprintf("phase %d/%d", c.Phase, c.Phases), fmt.Sprintf("ph %d/%d", c.Phase, c.Phases)
+	}
+	if c.Context > 0 {
+		context, shortContext = fmt.Sprintf("context %d%%", c.Context), fmt.Sprintf("ctx %d%%", c.Context)
+	}
+	for _, parts := range [][]string{
+		{tasks, phase, context}, {tasks, phase, shortContext}, {tasks, shortPhase, shortContext}, {count, shortPhase, shortContext},
+		{tasks, shortContext}, {count, shortContext},
+	} {
+		if form := strings.Join(strings.Fields(strings.Join(parts, " ")), " "); form != "" {
+			forms = append(forms, form)
+		}
+	}
+	return forms
+}
+
+// Risky reports whether a card's tier of risk is worth a glance.
+func Risky(c *api.Card) bool { return c.RiskTier == "high" || c.RiskTier == "critical" }
+
+// Tier gives a card's tier with triage's reason, while work on it is under way.
+func Tier(c *api.Card) string {
+	if c.Tier == "" || c.Column == board.Ideas || c.Column == board.Done {
+		return ""
+	}
+	return strings.TrimSuffix(string(c.Tier)+": "+plain.Line(c.Why), ": ")
+}
+
+// ConflictsWith names what a card would not merge cleanly with, or is empty.
+func (s *Set) ConflictsWith(c *api.Card) string {
+	if c.ConflictsBase {
+		return strings.TrimSuffix(s.Project.Base+", "+Numbers(c.Conflicts), ", ")
+	}
+	return Numbers(c.Conflicts)
+}
