@@ -61,6 +61,14 @@ func (s Span) Diff(ctx context.Context, w io.Writer) error { return s.diff(ctx, 
 // Stat sums up Diff by file.
 func (s Span) Stat(ctx context.Context) ([]FileStat, error) { return stat(ctx, s.diff) }
 
+// Mentions reports whether a line that it adds or removes matches an extended
+// regular expression, in any letter case.
+func (s Span) Mentions(ctx context.Context, pattern string) (bool, error) {
+	var files strings.Builder
+	err := s.diff(ctx, &files, "--name-only", "--regexp-ignore-case", "-G"+pattern)
+	return files.Len() > 0, err
+}
+
 func (s Span) diff(ctx context.Context, w io.Writer, format ...string) error {
 	return s.repo.git().diff(ctx, w, "diff-tree", format, s.from, s.to)
 }

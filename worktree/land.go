@@ -31,6 +31,7 @@ type Landing struct {
 	Head     string // the commit to land; empty means the branch's tip
 	Strategy Strategy
 	Message  string // of the squash or merge commit
+	Trial    bool   // the result is built and checked, and the base stays where it is
 
 	Bench       string   // the path of the reusable worktree in which the result is built
 	BenchLitter []string // untracked paths that the bench keeps, as it does ignored ones
@@ -40,7 +41,7 @@ type Landing struct {
 	// It returns more paths for the bench to keep.
 	SetUp func(ctx context.Context, bench Tree) (litter []string, err error)
 	// Check runs with the result checked out cleanly on the bench.
-	Check func(ctx context.Context, bench Tree, commit string) error
+	Check func(ctx context.Context, bench Tree, result Landed) error
 	// Record runs just before the base moves, so that after a crash the caller
 	// can ask whether the base Contains to.
 	Record func(from, to string) error
@@ -87,8 +88,10 @@ func (r Repo) landOnce(ctx context.Context, l Landing) (Landed, error) {
 	if len(leaked) > 0 {
 		return Landed{}, &LeakError{Files: leaked}
 	}
-	if _, err := r.checkoutOf(ctx, l.Tree.Base); err != nil { // before the checks take their time
-		return Landed{}, err
+	if !l.Trial {
+		if _, err := r.checkoutOf(ctx, l.Tree.Base); err != nil { // before the checks take their time
+			return Landed{}, err
+		}
 	}
 
 	b := bench{Tree{Repo: r, Path: l.Bench, Base: l.Tree.Base, Litter: Litter{Untracked: l.BenchLitter}}}
@@ -100,15 +103,17 @@ func (r Repo) landOnce(ctx context.Context, l Landing) (Landed, error) {
 		if err := b.show(ctx, to, to); err != nil { // hooks may have left files
 			return Landed{}, err
 		}
-		if err := l.Check(ctx, b.Tree, to); err != nil {
+		if err := l.Check(ctx, b.Tree, Landed{From: from, To: to}); err != nil {
 			if now, _ := r.Tip(ctx, l.Tree.Base); now != "" && now != from {
 				return Landed{}, errBaseMoved
 			}
 			return Landed{}, fmt.Errorf("checking the merged result: %w", err)
 		}
 	}
-	if err := r.advance(ctx, l, from, to); err != nil {
-		return Landed{}, err
+	if !l.Trial {
+		if err := r.advance(ctx, l, from, to); err != nil {
+			return Landed{}, err
+		}
 	}
 	return Landed{From: from, To: to}, nil
 }

@@ -33,9 +33,9 @@ func TestLand(t *testing.T) {
 		var checked string
 		var recorded Landed
 		l := f.landing(tree, strategy)
-		l.Check = func(_ context.Context, bench Tree, commit string) error {
-			checked = commit
-			equal(f, f.sh(bench.Path, "git rev-parse HEAD; git status --porcelain -uall; cat one moved"), commit+"\n1\nx")
+		l.Check = func(_ context.Context, bench Tree, result Landed) error {
+			checked = result.To
+			equal(f, f.sh(bench.Path, "git rev-parse HEAD; git status --porcelain -uall; cat one moved"), checked+"\n1\nx")
 			return nil
 		}
 		l.Record = func(from, to string) error {
@@ -104,7 +104,7 @@ func TestLandOnlyWhatPassed(t *testing.T) {
 	l, user, failed := f.landing(tree, Squash), f.state(f.root), errors.New("tests fail")
 	l.Head, l.BenchLitter = must(f.repo.Tip(t.Context(), tree.Branch)), []string{"[deps]/"}
 	f.sh(tree.Path, "touch unapproved; git add .; git commit -qm later")
-	l.Check = func(_ context.Context, bench Tree, _ string) error {
+	l.Check = func(_ context.Context, bench Tree, _ Landed) error {
 		f.sh(bench.Path, `mkdir node_modules '[deps]' d; touch node_modules/x '[deps]/x' d/x vendor/lib/x; echo x > vendor/lib/lib.txt
 			git init -q inner; git switch -qc stray; echo x > a.txt; touch "$(git rev-parse --git-dir)/index.lock"`)
 		return failed
@@ -130,8 +130,8 @@ func TestLandChecksAgainIfTheBaseMoves(t *testing.T) {
 			l := f.landing(f.card(1, twoCommits), Squash)
 			var checked []string
 			var moved string
-			l.Check = func(_ context.Context, _ Tree, commit string) error {
-				if checked = append(checked, commit); len(checked) == 1 {
+			l.Check = func(_ context.Context, _ Tree, result Landed) error {
+				if checked = append(checked, result.To); len(checked) == 1 {
 					moved = f.moveBase()
 					f.sh(f.root, "git switch -qC "+branch)
 				}

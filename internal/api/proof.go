@@ -36,7 +36,7 @@ const (
 	// CheckNoWorse failed only tests that fail at the base too, which blocks nothing.
 	CheckNoWorse  CheckOutcome = "no new failures"
 	CheckTimedOut CheckOutcome = "timed out"
-	// CheckNotRun follows a check that did not pass.
+	// CheckNotRun follows a check that blocked, or is a collector that could not run.
 	CheckNotRun CheckOutcome = "not run"
 )
 
@@ -52,4 +52,6 @@ type Collected struct {
 	// Summary is one line on what was seen, and File has it whole, or the picture.
 	Summary string `json:"summary"`
 	File    string `json:"file,omitempty"`
+	// Definition stands for the collector's settings at the time.
+	Definition string `json:"definition,omitempty"`
 }

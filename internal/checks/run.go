@@ -1,4 +1,5 @@
-// Package checks finds a project's set-up and check commands, and runs them.
+// Package checks finds a project's set-up and check commands, runs them, and
+// compares their results test by test.
 package checks
 
 import (
@@ -6,7 +7,6 @@ import (
 	"crypto/rand"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"syscall"
 	"time"
@@ -14,12 +14,7 @@ import (
 	"slipway/internal/proc"
 )
 
-const (
-	endGrace = 2 * time.Second
-	// strayWait is how long the output may stay open once the tree is gone,
-	// which it does only if a process outside the tree holds it.
-	strayWait = time.Second
-)
+const endGrace = 2 * time.Second
 
 // Command is one shell command to run.
 type Command struct {
@@ -31,8 +26,14 @@ type Command struct {
 	Timeout time.Duration
 	// Output, if set, gets all output as it comes, and none after Run returns.
 	Output io.Writer
+	// Input is its standard input, which it need not read.
+	Input []byte
+	// Stdout is like Output, for standard output alone.
+	Stdout io.Writer
 	// Started, if set, is told of the shell before Run waits for it.
 	Started func(proc.ID)
+
+	events *goEvents
 }
 
 // Result is how a command ended.
@@ -44,9 +45,11 @@ type Result struct {
 	// Output is plain, valid UTF-8 of at most 16 KiB. Of more, it holds the start
 	// and the end, and says how much was cut.
 	Output string
+	// Tests is set by RunTests.
+	Tests Tests
 }
 
-// Run runs a command with sh and no input. All that the command started is gone
+// Run runs a command with sh. All that the command started is gone
 // when Run returns. The error is nil unless ctx ended or sh could not start.
 func Run(ctx context.Context, c Command) (Result, error) {
 	if err := ctx.Err(); err != nil {
@@ -56,15 +59,19 @@ func Run(ctx context.Context, c Command) (Result, error) {
 		c.Env = c.Env.With(proc.MarkVar + "=" + rand.Text())
 	}
 	var kept excerpt
+	var sink io.Writer = &tee{kept: &kept, live: c.Output}
+	if c.events != nil {
+		c.events.out, sink = sink, c.events
+	}
 	cmd := exec.Command("/bin/sh", "-c", "--", c.Line)
 	cmd.Dir, cmd.Env, cmd.SysProcAttr = c.Dir, c.Env, proc.Attr()
+	var streams pipes
+	defer streams.close()
 	began := time.Now()
-	root, output, err := start(cmd)
+	root, err := streams.start(cmd, c, sink)
 	if err != nil {
 		return Result{ExitCode: -1}, fmt.Errorf("start %q: %w", c.Line, err)
 	}
-	defer output.Close()
-	copied := inBackground(func() { copyOutput(output, &kept, c.Output) })
 	exited := inBackground(func() { _ = cmd.Wait() })
 	if c.Started != nil {
 		c.Started(root)
@@ -89,46 +96,15 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	result.Duration = time.Since(began)
 
 	endErr := proc.Tree{Root: root, Mark: c.Env.Get(proc.MarkVar)}.End(endGrace)
-	_ = output.SetReadDeadline(time.Now())
-	<-copied
-	// What is still in the pipe gets its time only now, however slow Output was.
-	_ = output.SetReadDeadline(time.Now().Add(strayWait))
-	copyOutput(output, &kept, c.Output)
+	streams.drain()
+	if c.events != nil {
+		c.events.end()
+	}
 	if endErr != nil {
 		fmt.Fprintf(&kept, "\nslipway: %v\n", endErr)
 	}
 	result.Output = kept.String()
 	return result, err
-}
-
-// start gives the command one pipe for both outputs, which keeps them in order.
-func start(cmd *exec.Cmd) (proc.ID, *os.File, error) {
-	r, w, err := os.Pipe()
-	if err != nil {
-		return proc.ID{}, nil, err
-	}
-	defer w.Close()
-	cmd.Stdout, cmd.Stderr = w, w
-	root, err := proc.Start(cmd)
-	if err != nil {
-		_ = r.Close()
-	}
-	return root, r, err
-}
-
-// copyOutput goes on if live fails: a broken viewer must not fail a check.
-func copyOutput(from io.Reader, kept *excerpt, live io.Writer) {
-	buf := make([]byte, 64<<10)
-	for {
-		n, err := from.Read(buf)
-		if err != nil {
-			return
-		}
-		_, _ = kept.Write(buf[:n])
-		if live != nil {
-			_, _ = live.Write(buf[:n])
-		}
-	}
 }
 
 func inBackground(work func()) <-chan struct{} {

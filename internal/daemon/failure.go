@@ -17,6 +17,8 @@ type failure struct {
 	text   string
 	output string
 	fault  board.Fault
+	// fingerprint is set where the texts would make one failure look like two.
+	fingerprint string
 }
 
 func (f *failure) Error() string { return f.text }
@@ -27,21 +29,19 @@ func (r *run) outcome(err error) board.Ended {
 	if err != nil {
 		f := explain(err, r.card)
 		ended.Failure, ended.Output, ended.Fault = clip(r.project.text(f.text)), r.project.text(f.output), f.fault
+		ended.Fingerprint = f.fingerprint
 	}
 	return ended
 }
 
 func explain(err error, c *board.Card) *failure {
-	base := c.Workspace.Base
 	if f, ok := errors.AsType[*failure](err); ok {
 		return f
 	}
 	if conflict, ok := errors.AsType[*worktree.ConflictError](err); ok {
-		return &failure{
-			text:   fmt.Sprintf("conflicts with %s in %s\nQueue it again for its agent to resolve that: `slipway move %d queue`", base, strings.Join(conflict.Files, ", "), c.ID),
-			output: fmt.Sprintf("Merge %s into this branch and resolve the conflicts.", base),
-			fault:  board.FaultWork,
-		}
+		f := conflictWith(c.Workspace.Base, conflict)
+		f.text += fmt.Sprintf("\nQueue it again for its agent to resolve that: `slipway move %d queue`", c.ID)
+		return f
 	}
 	if _, ok := errors.AsType[*worktree.LeakError](err); ok {
 		return &failure{
@@ -57,6 +57,14 @@ func explain(err error, c *board.Card) *failure {
 		return &failure{text: fmt.Sprintf("%v; `slipway done %d` closes the card", err, c.ID), fault: board.FaultCheckout}
 	}
 	return &failure{text: err.Error()}
+}
+
+func conflictWith(base string, conflict *worktree.ConflictError) *failure {
+	return &failure{
+		text:   fmt.Sprintf("conflicts with %s in %s", base, strings.Join(conflict.Files, ", ")),
+		output: fmt.Sprintf("Merge %s into this branch and resolve the conflicts.", base),
+		fault:  board.FaultWork,
+	}
 }
 
 // forTheUser makes a command's failure one that no agent is asked to mend.

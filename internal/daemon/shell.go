@@ -19,38 +19,80 @@ type shell struct {
 	port int
 }
 
-// script runs commands in turn until one fails, which is then the error.
-func (sh shell) script(dir string, lines []string, timeout time.Duration, what string) ([]api.Check, error) {
+// command returns a line as it is to be run in a folder.
+func (sh shell) command(dir, line string, timeout time.Duration) checks.Command {
 	r := sh.run
 	// CI keeps test runners from waiting for changes or for a key.
 	env := r.environ(r.project.env.get(r.ctx).ForChecks(), sh.port).With("CI=true", "PWD="+dir)
+	return checks.Command{Line: line, Dir: dir, Env: env, Timeout: timeout, Output: sh.pane, Started: r.adopt}
+}
+
+// announce says what runs next, on the card and in the pane.
+func (sh shell) announce(line string, step, steps int) {
+	sh.run.project.setStep(sh.run.RunRef, plain.Line(line), step, steps)
+	fmt.Fprintf(sh.pane, "\x1b[1m$ %s\x1b[m\n", plain.Text(line))
+}
+
+// conclude returns the record of a command that has ended, and its failure if it failed.
+func (sh shell) conclude(c checks.Command, result checks.Result, what string) (api.Check, *failure) {
+	check := api.Check{
+		Command: plain.Text(c.Line), Outcome: api.CheckPassed,
+		ExitCode: result.ExitCode, Seconds: result.Duration.Seconds(), Output: sh.run.project.text(result.Output),
+	}
+	var how string
+	switch {
+	case result.TimedOut:
+		check.Outcome, how = api.CheckTimedOut, fmt.Sprintf("timed out after %v", c.Timeout)
+	case result.ExitCode != 0:
+		check.Outcome, how = api.CheckFailed, fmt.Sprintf("exited with status %d", result.ExitCode)
+	default:
+		return check, nil
+	}
+	fmt.Fprintf(sh.pane, "\n\x1b[31m%s\x1b[m\n", how)
+	f := &failure{text: fmt.Sprintf("%s `%s` %s", what, check.Command, how), output: check.Output, fault: board.FaultWork}
+	if result.Passing() {
+		f.fault = board.FaultPassing
+	}
+	return check, f
+}
+
+func (sh shell) execute(c checks.Command, what string) (api.Check, error) {
+	result, err := checks.Run(sh.run.ctx, c)
+	if err != nil {
+		return notRun(c.Line)[0], err
+	}
+	check, failed := sh.conclude(c, result, what)
+	if failed != nil {
+		return check, failed
+	}
+	return check, nil
+}
+
+func notRun(lines ...string) []api.Check {
 	results := make([]api.Check, len(lines))
 	for i, line := range lines {
 		results[i] = api.Check{Command: plain.Text(line), Outcome: api.CheckNotRun}
 	}
-	for i, line := range lines {
-		check := &results[i]
-		r.project.setStep(r.RunRef, plain.Line(line), i+1, len(lines))
-		fmt.Fprintf(sh.pane, "\x1b[1m$ %s\x1b[m\n", check.Command)
-		result, err := checks.Run(r.ctx, checks.Command{Line: line, Dir: dir, Env: env, Timeout: timeout, Output: sh.pane, Started: r.adopt})
-		if err != nil {
-			return nil, err
-		}
-		check.ExitCode, check.Seconds, check.Output = result.ExitCode, result.Duration.Seconds(), r.project.text(result.Output)
-		var how string
-		switch {
-		case result.TimedOut:
-			check.Outcome, how = api.CheckTimedOut, fmt.Sprintf("timed out after %v", timeout)
-		case result.ExitCode != 0:
-			check.Outcome, how = api.CheckFailed, fmt.Sprintf("exited with status %d", result.ExitCode)
-		default:
-			check.Outcome = api.CheckPassed
-			continue
-		}
-		fmt.Fprintf(sh.pane, "\n\x1b[31m%s\x1b[m\n", how)
-		return results, &failure{text: fmt.Sprintf("%s `%s` %s", what, check.Command, how), output: check.Output, fault: board.FaultWork}
+	return results
+}
+
+// script runs commands in turn until one fails, which is then the error. Its
+// fault is FaultWork, or FaultPassing if the command may be tried again.
+func (sh shell) script(dir string, lines []string, timeout time.Duration, what string) (results []api.Check, err error) {
+	results = notRun(lines...)
+	for i := 0; i < len(lines) && err == nil; i++ {
+		sh.announce(lines[i], i+1, len(lines))
+		results[i], err = sh.execute(sh.command(dir, lines[i], timeout), what)
 	}
-	return results, nil
+	return results, err
+}
+
+// converse is script for one line, which gets input and whose standard output also goes to stdout.
+func (sh shell) converse(dir, line string, input []byte, stdout io.Writer, timeout time.Duration, what string) (api.Check, error) {
+	c := sh.command(dir, line, timeout)
+	c.Input, c.Stdout = input, stdout
+	sh.announce(line, 1, 1)
+	return sh.execute(c, what)
 }
 
 // setUp runs the set-up commands in a worktree, unless the stamp shows that they
@@ -73,17 +115,4 @@ func (sh shell) isSetUp(dir, stamp string) bool {
 	commands := sh.run.settings.Setup
 	done, _ := os.ReadFile(stamp)
 	return len(commands) == 0 || string(done) == checks.SetupKey(dir, commands)
-}
-
-// check runs the checks in a worktree.
-func (sh shell) check(dir string) ([]api.Check, board.Verdict, error) {
-	s := sh.run.settings
-	if len(s.Checks) == 0 {
-		return []api.Check{}, board.NoChecks, nil
-	}
-	results, err := sh.script(dir, s.Checks, s.CheckTimeout, "the check")
-	if err != nil {
-		return results, board.ChecksFailed, err
-	}
-	return results, board.ChecksPassed, nil
 }

@@ -1,0 +1,84 @@
+package daemon
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"slipway/board"
+	"slipway/internal/plain"
+	"slipway/internal/risk"
+	"slipway/worktree"
+)
+
+// touched returns the paths of a change, with both names of a rename.
+func touched(files []worktree.FileStat) (paths []string) {
+	for _, file := range files {
+		if paths = append(paths, file.Path); file.From != "" {
+			paths = append(paths, file.From)
+		}
+	}
+	return paths
+}
+
+// assess tells the rules a card's risk. The policy is that of the user's
+// checkout, which no branch can change before it merges.
+func (p *proof) assess(r *run, tree worktree.Tree) error {
+	const shown = 5
+	c := r.current()
+	assessed := board.Risk{Tier: p.needs.Tier, Reviewers: p.needs.Reviewers, Approval: p.needs.Approval, Score: c.Risk.Score, Reasons: c.Risk.Reasons}
+	for _, path := range p.needs.Paths[:min(len(p.needs.Paths), shown)] {
+		assessed.Paths = append(assessed.Paths, plain.Line(path))
+	}
+	if c.Evidence.Commit != p.evidence.Commit {
+		pasts, err := tree.Repo.Pasts(r.ctx, tree.Base, touched(p.files))
+		if err != nil {
+			return err
+		}
+		assessed.Score, assessed.Reasons = risk.Score(p.files, pasts)
+		for i, reason := range assessed.Reasons {
+			assessed.Reasons[i] = plain.Line(reason)
+		}
+	}
+	if reflect.DeepEqual(assessed, c.Risk) {
+		return nil
+	}
+	_, err := r.project.do(board.Assessed{RunRef: r.RunRef, Risk: assessed})
+	return err
+}
+
+// checkDocs fails a change that breaks a docs rule, before any check takes its time.
+func (p *proof) checkDocs(r *run) error {
+	broken := p.needs.Undocumented
+	if len(broken) == 0 {
+		return nil
+	}
+	p.evidence.Verdict, p.results.Checks = board.ChecksFailed, notRun(p.checkLines(r)...)
+	return &failure{
+		text:   "the docs are behind: " + strings.Join(broken, "; "),
+		output: "The project's risk policy asks for that. Bring those docs up to date with the change.",
+		fault:  board.FaultWork,
+	}
+}
+
+// checkAlone refuses a merge that no person ordered, unless checks passed on the
+// result and it needs nothing that the branch did not. A merge can follow a rename
+// into another tier, and a commit hook can add files.
+func (p *proof) checkAlone(r *run, result worktree.Landed) error {
+	refuse := func(why string) error {
+		return &failure{text: "It does not merge by itself, because " + why + ".", fault: board.FaultCheckout}
+	}
+	if p.evidence.Verdict != board.ChecksPassed {
+		return refuse("no checks have passed on the merged result")
+	}
+	files, err := r.project.git(r.ctx).Between(result.From, result.To).Stat(r.ctx)
+	if err != nil {
+		return err
+	}
+	merged := risk.Of(r.settings.Risk, touched(files))
+	unmet := slices.Concat(without(merged.Checks, p.needs.Checks), without(merged.Reviewers, p.needs.Reviewers), without(merged.Evidence, p.needs.Evidence))
+	if merged.Approval || len(unmet)+len(merged.Undocumented) > 0 {
+		return refuse("the risk of the merged result is " + merged.Tier)
+	}
+	return nil
+}
