@@ -1,0 +1,333 @@
+// Package ledger keeps .planning/LEDGER.md and the feature folders beside it in
+// step with a board, in both directions.
+//
+// It remembers what it last read or wrote. What differs from that in a file is a
+// person's edit, and goes to the board; what differs on the board goes to the
+// file. Any whole ledger can be taken in as it is, so an edit is not written
+// back, and a branch switch leaves the checkout clean.
+package ledger
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/renameio/v2"
+
+	"slipway/board"
+	"slipway/internal/plain"
+)
+
+const (
+	Folder = ".planning"
+	Path   = Folder + "/LEDGER.md"
+
+	features, archive = "features", "archive"
+	memoryFile        = "ledger.json"
+	// attempts bounds how often a write begins again because the file was saved meanwhile.
+	attempts = 5
+)
+
+// Board is a project's cards.
+type Board interface {
+	State() board.State
+	Do(board.Event) error
+	Document(card int, name board.DocumentName) (string, error)
+	// Clean makes a text safe to store, and masks secrets.
+	Clean(text string) string
+	// Keep saves a text that a hand edit replaces, and returns where.
+	Keep(card int, name, text string) (string, error)
+}
+
+// Ledger is one project's. Only one goroutine may use it at a time.
+type Ledger struct {
+	board    Board
+	checkout checkout
+	// stateDir holds the memory.
+	stateDir string
+	memory   memory
+	unsaved  bool
+
+	// raw is the file as it was last parsed, and file the result.
+	raw  []byte
+	file *file
+	// mirrored is the board as the folders last saw it.
+	mirrored board.State
+	// problem is with the ledger itself, and folderProblems are by card.
+	problem        error
+	folderProblems map[int][]string
+}
+
+// memory is what both sides held when they last agreed.
+type memory struct {
+	Rows    []entry              `json:"rows"`
+	Folders map[int]folderMemory `json:"folders,omitempty"`
+}
+
+// InUse reports whether a ledger keeps its memory in a folder.
+func InUse(stateDir string) bool {
+	_, err := os.Stat(filepath.Join(stateDir, memoryFile))
+	return err == nil
+}
+
+// Open returns the ledger of the checkout at root. It reads none of its files yet.
+func Open(root, stateDir string, b Board) *Ledger {
+	l := &Ledger{board: b, checkout: checkout(root), stateDir: stateDir, folderProblems: map[int][]string{}}
+	if stored, err := os.ReadFile(filepath.Join(stateDir, memoryFile)); err != nil || json.Unmarshal(stored, &l.memory) != nil {
+		l.memory = memory{} // then all that the files hold counts as an edit
+	}
+	if l.memory.Folders == nil {
+		l.memory.Folders = map[int]folderMemory{}
+	}
+	return l
+}
+
+// Init imports the ledger and its folders, and writes the file if it is missing or empty.
+func (l *Ledger) Init() error {
+	raw, err := l.checkout.read(Path)
+	if err != nil {
+		return leftAlone(Path, err)
+	}
+	_, err = parse(raw, l.title)
+	fresh := errors.Is(err, errEmpty)
+	if fresh {
+		// The rows are forgotten first, so that their absence is never taken for an edit.
+		l.memory.Rows, l.raw, l.unsaved = nil, nil, true
+		if err = l.save(); err == nil {
+			err = l.checkout.replace(Path, raw, []byte(blankLedger))
+		}
+	}
+	if err == nil {
+		_, err = l.takeIn()
+	}
+	if err == nil {
+		err = l.importFolders(fresh)
+	}
+	if err != nil {
+		return leftAlone(Path, err)
+	}
+	l.unsaved, l.mirrored = true, board.State{}
+	err = l.save()
+	l.Sync(nil)
+	return err
+}
+
+// importFolders makes a card for each folder without one. A ledger that was
+// there before gets no line for it.
+func (l *Ledger) importFolders(list bool) error {
+	var rows []board.Row
+	has := slugs{}
+	for c := range l.board.State().All() {
+		has.add(c.Listing.Slug)
+	}
+	for _, from := range []struct {
+		shelf   string
+		horizon board.Horizon
+	}{{features, board.Next}, {archive, board.Shipped}} {
+		for _, slug := range l.checkout.folders(path.Join(Folder, from.shelf)) {
+			if !has.has(slug) {
+				has.add(slug)
+				rows = append(rows, board.Row{Slug: slug, Horizon: from.horizon})
+			}
+		}
+	}
+	if err := l.board.Do(board.LedgerEdited{After: rows}); err != nil || list {
+		return err
+	}
+	cards := l.cardsBySlug()
+	for i, row := range rows {
+		rows[i].Card = cards[row.Slug]
+	}
+	return l.board.Do(board.LedgerEdited{Before: rows})
+}
+
+// Sync brings the board and the files together. It looks in the folders of the
+// cards that have changed, and of the slugs for which touched, if any, is true.
+func (l *Ledger) Sync(touched func(slug string) bool) {
+	err := errRaced
+	for try := 0; try < attempts && errors.Is(err, errRaced); try++ {
+		err = l.syncRows()
+	}
+	if l.problem = nil; err != nil {
+		// Its folders may be as far from whole as it is.
+		l.problem, l.mirrored = leftAlone(Path, err), board.State{}
+	} else {
+		l.syncFolders(touched)
+	}
+	if err := l.save(); err != nil {
+		l.problem = err
+	}
+}
+
+// Problem says why the ledger is not being followed, or is nil.
+func (l *Ledger) Problem() error { return l.problem }
+
+// Warnings lists all that the last Sync had to leave as it was.
+func (l *Ledger) Warnings() []string {
+	warnings := []string{}
+	if l.problem != nil {
+		warnings = append(warnings, l.problem.Error())
+	}
+	for _, card := range slices.Sorted(maps.Keys(l.folderProblems)) {
+		warnings = append(warnings, l.folderProblems[card]...)
+	}
+	return warnings
+}
+
+func leftAlone(name string, err error) error {
+	return fmt.Errorf("%s is left alone, because %s", name, plain.Line(err.Error()))
+}
+
+// NewRow reads what a person would type after a row's box.
+func (l *Ledger) NewRow(text string) board.AddRow {
+	text = plain.Line(l.board.Clean(text))
+	var r row
+	r.readBody(text)
+	taken := l.takenSlugs()
+	if r.Stated == "" || r.linked || taken.has(r.Stated) {
+		return board.AddRow{Slug: taken.fresh(text), Title: text}
+	}
+	return board.AddRow{Slug: r.Stated, Title: r.rest}
+}
+
+func (l *Ledger) syncRows() error {
+	f, err := l.takeIn()
+	if err != nil {
+		return err
+	}
+	wanted, err := l.wantedRows()
+	if err != nil {
+		return err
+	}
+	content, order := f.rewrite(wanted)
+	if content == nil {
+		return nil
+	}
+	written, err := parse(content, l.title)
+	if err != nil || !slices.EqualFunc(written.rows, order, func(r row, want board.Row) bool { return r.Horizon == want.Horizon }) {
+		return errors.New("the board's changes cannot be put in it without changing what its other lines mean")
+	}
+	for i, want := range order {
+		written.rows[i].Card, written.rows[i].Slug = want.Card, want.Slug
+	}
+	if err := l.checkout.replace(Path, l.raw, content); err != nil {
+		return err
+	}
+	l.remember(content, written)
+	return nil
+}
+
+// takeIn reads the file, and tells the board what was edited.
+func (l *Ledger) takeIn() (*file, error) {
+	raw, err := l.checkout.read(Path)
+	switch {
+	case err != nil:
+		return nil, err
+	case raw == nil:
+		return nil, errors.New("it is missing: bring it back, or `slipway ledger init` writes it again")
+	case l.raw != nil && bytes.Equal(raw, l.raw):
+		return l.file, nil
+	}
+	f, err := parse(raw, l.title)
+	if err != nil {
+		return nil, err
+	}
+	identify(f.rows, l.memory.Rows, l.board.State(), l.takenSlugs())
+	if edit := (board.LedgerEdited{Before: rowsOf(l.memory.Rows), After: rowsOf(f.entries())}); !slices.Equal(edit.Before, edit.After) {
+		if err := l.board.Do(edit); err != nil {
+			return nil, err
+		}
+		cards := l.cardsBySlug()
+		for i, r := range f.rows {
+			if r.Card == 0 {
+				f.rows[i].Card = cards[r.Slug]
+			}
+		}
+	}
+	l.remember(raw, f)
+	return f, nil
+}
+
+// wantedRows returns the board's rows, once each has a slug.
+func (l *Ledger) wantedRows() ([]board.Row, error) {
+	rows, named := l.board.State().Ledger(), board.Slugged{}
+	var taken slugs
+	for i, row := range rows {
+		if rows[i].Title = l.title(row.Title); row.Slug == "" {
+			if taken == nil {
+				taken = l.takenSlugs()
+			}
+			rows[i].Slug = taken.fresh(rows[i].Title)
+			named[row.Card] = rows[i].Slug
+		}
+	}
+	if len(named) == 0 {
+		return rows, nil
+	}
+	return rows, l.board.Do(named)
+}
+
+// takenSlugs has those of cards and folders, and the words that `slipway ledger` takes for commands.
+func (l *Ledger) takenSlugs() slugs {
+	taken := slugs{"add": 1, "drop": 1, "init": 1}
+	for c := range l.board.State().All() {
+		taken.add(c.Listing.Slug)
+	}
+	for _, slug := range l.folderSlugs() {
+		taken.add(slug)
+	}
+	return taken
+}
+
+func (l *Ledger) cardsBySlug() map[string]int {
+	cards := map[string]int{}
+	for c := range l.board.State().All() {
+		cards[c.Listing.Slug] = c.ID
+	}
+	return cards
+}
+
+// title makes the text of a line fit for a card. The line itself keeps what is too long.
+func (l *Ledger) title(text string) string {
+	text = plain.Line(l.board.Clean(text))
+	if len(text) > board.MaxTitle {
+		text = fmt.Sprintf("%.*s", board.MaxTitle, text)
+	}
+	return strings.TrimSpace(text)
+}
+
+func (l *Ledger) remember(raw []byte, f *file) {
+	entries := f.entries()
+	l.unsaved = l.unsaved || !slices.Equal(entries, l.memory.Rows)
+	l.raw, l.file, l.memory.Rows = raw, f, entries
+}
+
+func (l *Ledger) save() error {
+	if !l.unsaved {
+		return nil
+	}
+	stored, _ := json.Marshal(l.memory) // plain data always encodes
+	err := os.MkdirAll(l.stateDir, 0o700)
+	if err == nil {
+		err = renameio.WriteFile(filepath.Join(l.stateDir, memoryFile), stored, 0o600, renameio.WithTempDir(l.stateDir))
+	}
+	if l.unsaved = err != nil; l.unsaved {
+		return fmt.Errorf("cannot record what the ledger holds: %w", err)
+	}
+	return nil
+}
+
+func rowsOf(entries []entry) []board.Row {
+	rows := make([]board.Row, len(entries))
+	for i, e := range entries {
+		rows[i] = e.Row
+	}
+	return rows
+}

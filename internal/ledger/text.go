@@ -1,0 +1,83 @@
+package ledger
+
+import (
+	"bytes"
+	"errors"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// text is a file's lines, with all that it takes to give back the same bytes.
+type text struct {
+	encoding encoding.Encoding
+	lines    []line
+}
+
+type line struct{ text, end string }
+
+func decode(raw []byte) (text, error) {
+	t := text{encoding: encoding.Nop}
+	switch {
+	case bytes.HasPrefix(raw, []byte("\xef\xbb\xbf")):
+		t.encoding = unicode.UTF8BOM
+	case bytes.HasPrefix(raw, []byte("\xff\xfe")):
+		t.encoding = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	case bytes.HasPrefix(raw, []byte("\xfe\xff")):
+		t.encoding = unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+	}
+	decoded, err := t.encoding.NewDecoder().Bytes(raw)
+	t.lines = splitLines(string(decoded))
+	if err != nil || !utf8.Valid(decoded) || bytes.IndexByte(decoded, 0) >= 0 || !bytes.Equal(t.encode(), raw) {
+		return t, errors.New("it is not UTF-8 text: save it as UTF-8")
+	}
+	return t, nil
+}
+
+func splitLines(s string) (lines []line) {
+	for s != "" {
+		at, width := strings.IndexAny(s, "\r\n"), 1
+		if at < 0 {
+			return append(lines, line{text: s})
+		}
+		if strings.HasPrefix(s[at:], "\r\n") {
+			width = 2
+		}
+		lines, s = append(lines, line{s[:at], s[at : at+width]}), s[at+width:]
+	}
+	return lines
+}
+
+func (t text) encode() []byte {
+	var out bytes.Buffer
+	for _, l := range t.lines {
+		out.WriteString(l.text)
+		out.WriteString(l.end)
+	}
+	raw, _ := t.encoding.NewEncoder().Bytes(out.Bytes()) // each of them can hold any text
+	return raw
+}
+
+// with returns other lines in this file's form. Those without an end get the
+// first line's, and the last has none if the file's had none.
+func (t text) with(lines []line) text {
+	end := "\n"
+	if len(t.lines) > 0 && t.lines[0].end != "" {
+		end = t.lines[0].end
+	}
+	for i := range lines {
+		if lines[i].end == "" {
+			lines[i].end = end
+		}
+	}
+	if len(t.lines) > 0 && t.lines[len(t.lines)-1].end == "" {
+		lines[len(lines)-1].end = ""
+	}
+	return text{t.encoding, lines}
+}
+
+func isConflictMarker(l line) bool {
+	return strings.HasPrefix(l.text, "<<<<<<< ") || strings.HasPrefix(l.text, ">>>>>>> ")
+}
