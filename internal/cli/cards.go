@@ -149,8 +149,11 @@ func (a *app) waitCommand() *cobra.Command {
 			defer cancel()
 		}
 		card, err := call(waiting, a, api.Wait, request)
+		if err == nil {
+			return emit(a, card, writeWaiting)
+		}
 		if !errors.Is(err, context.DeadlineExceeded) {
-			return a.printCard(card, err)
+			return err
 		}
 		now, err := call(ctx, a, api.Show, api.CardRef{Card: id})
 		if err != nil {

@@ -90,11 +90,12 @@ func newRoot(a *app) *cobra.Command {
 		{"Agents and review:", []*cobra.Command{
 			a.attachCommand(), a.screenCommand(), a.sendCommand(), a.answerCommand(), a.approveCommand(), a.denyCommand(),
 			a.diffCommand(), a.commentCommand(), a.reviseCommand(), a.mergeCommand(), a.doneCommand(),
+			a.runCommand(), a.splitCommand(),
 		}},
 		{"The ledger:", a.ledgerCommands()},
 		{"For agents:", []*cobra.Command{a.stageCommand(), a.mcpCommand()}},
 		{"Set-up:", []*cobra.Command{
-			a.demoCommand(), a.initCommand(), a.configCommand(), a.lessonCommand(), a.skillCommand(),
+			a.demoCommand(), a.initCommand(), a.configCommand(), a.workflowCommand(), a.lessonCommand(), a.skillCommand(),
 			a.trustCommand(), a.doctorCommand(), a.daemonCommand(), a.versionCommand(),
 		}},
 	} {

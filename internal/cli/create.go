@@ -18,10 +18,12 @@ type cardFlags struct {
 	cmd                                 *cobra.Command
 	body, bodyFile                      string
 	workflow, agent, tier, effort, plan string
-	after, skills                       []string
+	role                                string
+	after, skills, checks               []string
+	auto, design                        bool
 }
 
-func addCardFlags(cmd *cobra.Command) *cardFlags {
+func (a *app) addCardFlags(cmd *cobra.Command) *cardFlags {
 	f := &cardFlags{cmd: cmd}
 	flags := cmd.Flags()
 	flags.StringVar(&f.body, "body", "", "what to do, as `TEXT`")
@@ -33,6 +35,11 @@ func addCardFlags(cmd *cobra.Command) *cardFlags {
 	flags.StringVar(&f.tier, "tier", "", "instead of triage's `TIER`: light, standard, deep or hardest")
 	flags.StringVar(&f.effort, "effort", "", "instead of triage's `EFFORT`: low, medium, high, xhigh or max")
 	flags.StringSliceVar(&f.skills, "skill", nil, "give the card the skill `NAME`; repeat it for each")
+	flags.StringVar(&f.role, "role", "", "build with the role `NAME` in place of the builder's")
+	flags.StringArrayVar(&f.checks, "check", nil, "a shell `COMMAND` that must pass too; repeat it for each")
+	flags.BoolVar(&f.design, "design", false, "have approaches to pick from before the plan, in a workflow with that stage")
+	flags.BoolVar(&f.auto, "auto", false, "skip the approval of the plan")
+	_ = cmd.RegisterFlagCompletionFunc("workflow", a.completeWorkflow) // the flag is there
 	return f
 }
 
@@ -56,6 +63,21 @@ func (f *cardFlags) edit(choices board.Choices) (edit api.EditRequest, err error
 	}
 	if given("skill") {
 		choices.Skills, edit.Choices = slices.Clone(f.skills), &choices
+	}
+	if given("role") {
+		choices.Role, edit.Choices = f.role, &choices
+	}
+	if given("check") {
+		// One empty value removes them all.
+		if choices.Checks, edit.Choices = f.checks, &choices; slices.Equal(f.checks, []string{""}) && f.cmd.Name() == "edit" {
+			choices.Checks = nil
+		}
+	}
+	if given("design") {
+		choices.Design, edit.Choices = f.design, &choices
+	}
+	if given("auto") {
+		choices.Auto, edit.Choices = f.auto, &choices
 	}
 	if err := choices.Check(); err != nil {
 		return edit, usageError{err}
@@ -111,7 +133,7 @@ func (a *app) ideaCommand() *cobra.Command {
 
 func (a *app) createCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "create TITLE", Short: "Add a card to the queue", Args: cobra.MinimumNArgs(1)}
-	flags := addCardFlags(cmd)
+	flags := a.addCardFlags(cmd)
 	start := cmd.Flags().Bool("start", false, "run it now, even over the limit")
 	cmd.RunE = a.run(func(ctx context.Context, args []string) error {
 		if err := either(cmd, "start", "after"); err != nil {
@@ -139,7 +161,7 @@ func (a *app) createCommand() *cobra.Command {
 
 func (a *app) editCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "edit ID", Short: "Change a card; an empty value hands a choice back"}
-	flags := addCardFlags(cmd)
+	flags := a.addCardFlags(cmd)
 	title := cmd.Flags().String("title", "", "the new title, as `TEXT`")
 	specFile := cmd.Flags().String("spec-file", "", "read the spec from `FILE`, or from standard input for -")
 	planFile := cmd.Flags().String("plan-file", "", "read the plan that waits for approval from `FILE`")

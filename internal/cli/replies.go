@@ -10,7 +10,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"slipway/board"
 	"slipway/internal/api"
+	"slipway/internal/plain"
 )
 
 // textCommand is a command that gives a card some text.
@@ -31,7 +33,7 @@ func (a *app) sendCommand() *cobra.Command {
 }
 
 func (a *app) answerCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "answer ID TEXT", Short: "Answer a card's question; without TEXT, a secret is read unseen", Args: cobra.MinimumNArgs(1)}
+	cmd := &cobra.Command{Use: "answer ID TEXT", Short: "Answer a card's question, or pick a design by its number; without TEXT, a secret is read unseen", Args: cobra.MinimumNArgs(1)}
 	return a.cardCommand(cmd, func(ctx context.Context, id int, words []string) error {
 		d, err := call(ctx, a, api.Show, api.CardRef{Card: id})
 		text := strings.Join(words, " ")
@@ -77,14 +79,14 @@ func (a *app) answerRequest(ctx context.Context, id int, request api.Request, an
 
 func (a *app) approveCommand() *cobra.Command {
 	var always bool
-	cmd := &cobra.Command{Use: "approve ID", Short: "Approve a plan, queue a card with its spec, or allow what its agent asks"}
+	cmd := &cobra.Command{Use: "approve ID", Short: "Approve what a card waits for: a spec, plan, split or gate, or what its agent asks"}
 	cmd.Flags().BoolVar(&always, "always", false, "allow it from now on in this project")
 	return a.cardCommand(cmd, func(ctx context.Context, id int, _ []string) error {
 		d, err := call(ctx, a, api.Show, api.CardRef{Card: id})
 		switch {
 		case err != nil:
 			return err
-		case d.Request != nil && len(d.Request.Questions) > 0:
+		case d.Request != nil && len(d.Request.Questions) > 0, d.Request == nil && d.Waiting == board.ReasonQuestion:
 			return fmt.Errorf("#%d asks a question: `slipway answer %d TEXT` answers it", id, id)
 		case d.Request != nil:
 			decision := api.Decision{ID: d.Request.ID, Allow: true, Always: always}
@@ -92,9 +94,34 @@ func (a *app) approveCommand() *cobra.Command {
 		case always:
 			return fmt.Errorf("#%d asks for no permission, so --always has nothing to allow", id)
 		}
-		card, err := call(ctx, a, api.Approve, api.ApproveRequest{Card: id})
+		text, digest, runs := toApprove(d)
+		if text != "" {
+			fmt.Fprintf(os.Stderr, "%s\n\n", text)
+		}
+		if runs && canAsk() && !a.confirm("Approve it, and let these commands run?") {
+			return fmt.Errorf("#%d was not approved: `slipway revise %d TEXT` sends it back", id, id)
+		}
+		card, err := call(ctx, a, api.Approve, api.ApproveRequest{Card: id, Digest: digest})
 		return a.printStarted(ctx, card, err)
 	})
+}
+
+// toApprove returns what an approval accepts besides a plan or spec, the digest
+// that ties it to that, and whether it lets a model's commands run.
+func toApprove(d api.Detail) (text, digest string, runs bool) {
+	switch tasks := d.VerifyCommands(); {
+	case d.Waiting == board.ReasonPlan && len(tasks) > 0:
+		text = d.Note + "\n\nSlipway will run the plan's verify commands as you:\n"
+		for _, t := range tasks {
+			text += "\n    " + strings.ReplaceAll(plain.Visible(t.Verify), "\n", "\n    ")
+		}
+		return strings.TrimSpace(text), board.Digest(d.Plan), true
+	case d.Waiting == board.ReasonPlan:
+		return d.Note, "", false
+	case d.WaitingFor != "":
+		return d.Note, board.Digest(d.Note), d.WaitingFor == api.ForCommands
+	}
+	return "", "", false
 }
 
 func (a *app) denyCommand() *cobra.Command {

@@ -18,32 +18,76 @@ func state(c api.Card) string {
 		return "in the trash"
 	case c.Held != "":
 		return c.Held
+	case c.Retry != "":
+		return "tries again at " + c.Until.Local().Format("15:04:05") + ": " + firstLine(c.Retry)
 	case !c.Until.IsZero():
 		return "rate limit, resumes at " + c.Until.Local().Format("Jan _2 15:04:05")
 	case c.Waiting == board.ReasonReady && c.Note == "":
 		return fmt.Sprintf("ready, +%d -%d, %s", c.Added, c.Removed, verdict(c.Checks)) + caveats(c)
 	case c.Waiting == board.ReasonApproval && c.Column == board.Brainstorm:
 		return "spec to read"
+	case subject(c) != "":
+		return subject(c)
 	case c.Waiting != "" && c.Note != "":
-		line, _, _ := strings.Cut(c.Note, "\n")
-		return string(c.Waiting) + ": " + line
+		return string(c.Waiting) + ": " + firstLine(c.Note)
 	case c.Waiting != "":
 		return string(c.Waiting)
+	case c.Merged != "" && c.Doing != "" && c.Column == board.InProgress:
+		return fmt.Sprintf("merged as %.10s, %s", c.Merged, c.Doing)
 	case c.Merged != "":
 		return fmt.Sprintf("merged as %.10s", c.Merged)
+	case c.Column == board.Done && len(c.Children) > 0 && c.Branch == "":
+		return "split into " + cardList(c.Children)
 	case c.Column == board.Done && c.Branch != "":
 		return "not merged, kept on " + c.Branch
 	case c.Column == board.Queue && len(c.After) > 0:
 		return "after " + cardList(c.After)
-	case c.Column == board.InProgress && c.Round > 0:
-		return fmt.Sprintf("%s, retry %d of %d", cmp.Or(c.Doing, c.Stage), c.Round, c.Rounds)
 	case c.Column == board.InProgress || c.Column == board.Brainstorm:
-		return cmp.Or(c.Doing, c.Stage)
+		return progress(c)
 	}
 	return ""
 }
 
+// subject words a wait whose note would not say it in its first line.
+func subject(c api.Card) string {
+	switch c.WaitingFor {
+	case api.ForDesign:
+		return "design to pick"
+	case api.ForCommands:
+		return "verify commands to approve"
+	case api.ForSplit:
+		return "split to accept"
+	case api.ForVerification:
+		return "verification inconclusive"
+	case api.ForThorough:
+		return fmt.Sprintf("failed: %s; `slipway approve %d` tries the workflow full", firstLine(c.Note), c.ID)
+	}
+	return ""
+}
+
+func progress(c api.Card) string {
+	text := cmp.Or(c.Doing, c.Stage)
+	if len(c.Running) > 1 {
+		text = c.Group + ": " + strings.Join(c.Running, ", ")
+	}
+	if c.Phase > 0 {
+		text += fmt.Sprintf(", phase %d of %d, %d of %d tasks done", c.Phase, c.Phases, c.TasksDone, c.TasksTotal)
+	}
+	if c.Round > 0 && c.Column == board.InProgress {
+		text += fmt.Sprintf(", retry %d of %d", c.Round, c.Rounds)
+	}
+	return text
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return line
+}
+
 func caveats(c api.Card) (text string) {
+	if c.OldFailures > 0 {
+		text += fmt.Sprintf(", old failures: %d", c.OldFailures)
+	}
 	if c.OpenFindings > 0 {
 		text += fmt.Sprintf(", open findings: %d", c.OpenFindings)
 	}
@@ -80,6 +124,25 @@ func writeCard(w io.Writer, c api.Card) {
 		fmt.Fprintf(w, "  (%s)", state)
 	}
 	fmt.Fprintln(w)
+}
+
+// writeWaiting is writeCard with all of what the user is asked to pick or approve.
+func writeWaiting(w io.Writer, c api.Card) {
+	writeCard(w, c)
+	if c.WaitingFor == "" || c.WaitingFor == api.ForThorough {
+		return
+	}
+	if strings.Contains(c.Note, "\n") {
+		fmt.Fprintln(w)
+		for line := range strings.Lines(c.Note + "\n\n") {
+			fmt.Fprintln(w, strings.TrimRight("  "+line, " \n"))
+		}
+	}
+	if c.WaitingFor == api.ForDesign {
+		fmt.Fprintf(w, "`slipway answer %d NUMBER` picks one, and any other answer asks for new ones.\n", c.ID)
+	} else {
+		fmt.Fprintf(w, "`slipway approve %d` accepts it.\n", c.ID)
+	}
 }
 
 func writeCards(w io.Writer, cards []api.Card) { each(writeCard)(w, cards) }

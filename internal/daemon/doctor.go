@@ -63,6 +63,12 @@ func doctor(ctx context.Context, ps *projects, call *api.Call) []api.Diagnosis {
 	d.add("skills", fmt.Sprintf("%d found, %d unreadable", len(found), len(problems)), err)
 	d.add("set-up", commandList(s.Setup, "none"), nil)
 	d.add("checks", commandList(s.Checks, "no checks: set `checks` so that Slipway can prove a card's work"), nil)
+	if err = nil; s.failingPlugin != "" {
+		err = errors.New(s.failingPlugin)
+	}
+	if len(s.Plugins) > 0 {
+		d.add("plugins", strings.Join(slices.Sorted(maps.Keys(s.Plugins)), ", "), err)
+	}
 	d.add("trust", "nothing waits to be trusted", s.checkTrusted())
 	d.add("worktrees", fmt.Sprintf("%.1f MB in %s", float64(size(ctx, p.worktreePath("")))/1e6, p.worktreePath("")), nil)
 	return d

@@ -9,6 +9,7 @@ import (
 
 	"slipway/board"
 	"slipway/internal/api"
+	"slipway/internal/config"
 	"slipway/skills"
 	"slipway/worktree"
 )
@@ -78,6 +79,8 @@ func create(ctx context.Context, req request, in api.CreateRequest) (api.Card, e
 		Workflow: in.Workflow, Agent: in.Agent, After: in.After, Choices: in.Choices,
 	}
 	switch {
+	case !req.person && (in.Choices.Role != "" || in.Choices.Design):
+		return api.Card{}, errors.New("only a person may give a card a role, or ask for a design")
 	case req.run != nil:
 		add.By = req.run.Card
 	case !req.person:
@@ -88,7 +91,7 @@ func create(ctx context.Context, req request, in api.CreateRequest) (api.Card, e
 			return api.Card{}, err
 		}
 	}
-	if err := req.checkSkills(ctx, in.Choices.Skills); err != nil {
+	if err := errors.Join(req.checkSkills(ctx, in.Choices.Skills), req.checkRole(in.Choices.Role)); err != nil {
 		return api.Card{}, err
 	}
 	defer req.keepSpare()
@@ -105,7 +108,7 @@ func edit(ctx context.Context, req request, in api.EditRequest) (api.Card, error
 	if in.Title != nil && req.line(*in.Title) != c.Title {
 		edit.Title = new(req.line(*in.Title))
 	}
-	var errs [5]error
+	var errs [6]error
 	edit.Body, errs[0] = req.changedText(c.ID, board.Body, in.Body)
 	edit.Spec, errs[1] = req.changedText(c.ID, board.Spec, in.Spec)
 	edit.Plan, errs[2] = req.changedText(c.ID, board.Plan, in.Plan)
@@ -114,6 +117,9 @@ func edit(ctx context.Context, req request, in api.EditRequest) (api.Card, error
 	}
 	if in.Choices != nil && !slices.Equal(in.Choices.Skills, c.Choices.Skills) {
 		errs[4] = req.checkSkills(ctx, in.Choices.Skills)
+	}
+	if in.Choices != nil && in.Choices.Role != c.Choices.Role {
+		errs[5] = req.checkRole(in.Choices.Role)
 	}
 	if err := errors.Join(errs[:]...); err != nil {
 		return api.Card{}, err
@@ -140,6 +146,13 @@ func (p *project) checkSkills(ctx context.Context, names []string) error {
 	found, _ := findSkills(p.repo().Root, p.env.get(ctx))
 	_, err := skills.Pick(found, names)
 	return err
+}
+
+func (p *project) checkRole(name string) error {
+	if name == "" {
+		return nil
+	}
+	return config.Sources{UserFile: p.home.Config, Root: p.repo().Root}.CheckRole(name)
 }
 
 func move(ctx context.Context, req request, in api.MoveRequest) (api.Card, error) {

@@ -2,21 +2,56 @@ package daemon
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"slipway/board"
 	"slipway/internal/api"
+	"slipway/internal/config"
+	"slipway/internal/plain"
 )
 
 func routeWorkflows(rt router) {
 	method(rt, api.RunStage, peopleOnly, runStage)
 	method(rt, api.Split, peopleOnly, split)
+	method(rt, api.Workflows, anyone, listWorkflows)
+}
+
+func listWorkflows(_ context.Context, req request, _ api.None) (all []api.Workflow, _ error) {
+	policy := req.now().policy
+	for _, name := range slices.Sorted(maps.Keys(policy.Workflows)) {
+		w, err := policy.WorkflowNamed(name)
+		w.Description, w.Stages = plain.Line(w.Description), slices.Clone(w.Stages)
+		for i, s := range w.Stages {
+			if s.Action == board.JobRun {
+				w.Stages[i].Run = policy.CommandOf(s)
+			}
+			if s.OnFail != "" && s.Kind != board.GateStage {
+				w.Stages[i].Rounds = new(policy.RoundsOf(s))
+			}
+		}
+		view := api.Workflow{Name: name, Workflow: w, Default: name == policy.Workflow, Gates: w.Gates(), MergesByItself: config.MergesByItself(w)}
+		if err != nil {
+			view.Problem = err.Error()
+		}
+		all = append(all, view)
+	}
+	return all, nil
 }
 
 func runStage(ctx context.Context, req request, in board.RunStage) (api.Card, error) {
+	if err := req.noticeRemoval(ctx, in.Card); err != nil {
+		return api.Card{}, err
+	}
 	return req.startNow(ctx, in.Card, in)
 }
 
 func split(ctx context.Context, req request, in board.Split) (api.Card, error) {
+	if c, err := req.now().Card(in.Card); err == nil && in.Team == "" {
+		if err := req.checkAgent(ctx, c.Agent); err != nil {
+			return api.Card{}, err
+		}
+	}
 	return req.startNow(ctx, in.Card, in)
 }
 

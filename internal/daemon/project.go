@@ -26,6 +26,7 @@ type project struct {
 	panes   *panes
 	survey  *survey
 	secrets secrets
+	plugins plugins
 	ledger  ledgerSync
 	// landing holds a token while a card lands.
 	landing chan struct{}
@@ -76,12 +77,12 @@ func openProject(s *shared, record store.Project, bare bool, env *environment) (
 		return nil, err
 	}
 	p.latest.Store(&snapshot{State: state, settings: settings, changed: make(chan struct{})})
+	p.followPlugins()
 	if _, err := p.do(board.Recovered{}); err != nil {
 		return nil, err
 	}
 	p.watchSettings()
 	p.followLedger()
-	p.followPlugins()
 	p.survey.touch(0, surveyDelay)
 	return p, nil
 }
@@ -89,6 +90,7 @@ func openProject(s *shared, record store.Project, bare bool, env *environment) (
 // close waits for a decision that is under way. The daemon's context has ended,
 // so there will be no other.
 func (p *project) close() {
+	p.ledger.wait()
 	p.stopWatching()
 	p.mu.Lock()
 	defer p.mu.Unlock()

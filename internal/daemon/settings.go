@@ -35,6 +35,8 @@ type settings struct {
 	broken string
 	// noAgent says why the project's agent cannot be run.
 	noAgent string
+	// failingPlugin says what last went wrong with one.
+	failingPlugin string
 }
 
 func (p *project) readSettings() (*settings, error) {
@@ -47,6 +49,7 @@ func (p *project) readSettings() (*settings, error) {
 		return nil, err
 	}
 	s := &settings{Settings: loaded.Settings, base: loaded.Settings.Base}
+	s.failingPlugin = p.plugins.problem(s)
 	trusted := p.stored().Trusted
 	for _, g := range loaded.Grants {
 		if !slices.Contains(trusted, g.Fingerprint()) {
@@ -152,7 +155,7 @@ func (s *settings) checkTrusted() error {
 }
 
 // problem is what the user should mend.
-func (s *settings) problem() string { return cmp.Or(s.warning(), s.noAgent) }
+func (s *settings) problem() string { return cmp.Or(s.warning(), s.noAgent, s.failingPlugin) }
 
 func (s *settings) warning() string {
 	if s.broken == "" {
