@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -152,5 +153,16 @@ func TestEvidenceAgesOnScreen(t *testing.T) {
 	}
 	if u.clock != noon.Add(2*time.Minute) {
 		t.Errorf("the board woke at other times, the last at %v", u.clock)
+	}
+}
+
+func TestTheFilterKnowsTheLedgerTheRiskAndEachWait(t *testing.T) {
+	for text, want := range map[string][]int{
+		"sales-co": {aParent}, "shipped": {aParent}, "high": {inGroup, unproven}, "budget": {overBudget}, "design": {picksDesign},
+	} {
+		u := proving(t, aChild)
+		if u.types("/" + text); !slices.Equal(u.shown(), want) {
+			t.Errorf("%q shows %v, want %v", text, u.shown(), want)
+		}
 	}
 }

@@ -81,8 +81,8 @@ func proofCards() []api.Card {
 			Note: "stuck on the same failure after 3 tries: go test ./...\n`slipway approve 61` tries the workflow full, which plans first and builds in phases."}),
 		waiting("review", board.ReasonReady, "", checked(api.Card{ID: proven, Title: "Wish lists", Verdict: board.Pass, RiskTier: "low"})),
 		waiting("review", board.ReasonReady, "", checked(api.Card{ID: unproven, Title: "Fix login", Verdict: board.Inconclusive, RiskTier: "high", OldFailures: 2, OpenFindings: 1})),
-		waiting("build", board.ReasonStopped, "", api.Card{ID: stoppedCard, Title: "Footer"}),
-		{ID: aParent, Title: "Promotions", Column: board.Done, Children: []int{inPhases, aChild}},
+		waiting("build", board.ReasonStopped, "", api.Card{ID: stoppedCard, Title: "Footer", Verdict: board.Fail, VerdictStale: true}),
+		{ID: aParent, Title: "Promotions", Column: board.Done, Children: []int{inPhases, aChild}, Slug: "sales-codes", Horizon: "shipped"},
 	}
 }
 

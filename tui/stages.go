@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"slipway/board"
 	"slipway/internal/api"
@@ -40,9 +41,9 @@ func (m *model) pickStage(c *api.Card) {
 }
 
 func (m *model) pickTeam(c *api.Card) {
-	items := []picker.Item{{Label: "by an agent", Detail: "It reads the card and the code, and proposes the parts."}}
+	items := []picker.Item{{Label: "by an agent", Detail: "into the parts that it finds in the card and code"}}
 	for _, team := range m.cards.Project.Teams {
-		items = append(items, picker.Item{Key: team.Name, Label: team.Name, Detail: team.Description})
+		items = append(items, picker.Item{Key: team.Name, Label: team.Name, Detail: strings.TrimPrefix(team.Description, "Split ")})
 	}
 	m.dialogs.Push(picker.One(fmt.Sprintf("Split #%d, for you to accept", c.ID), items, "", func(team string) dialog.Action {
 		return dialog.Split{Card: c.ID, Team: team}

@@ -67,6 +67,9 @@ type Card struct {
 	// Parent is the card that this one is a part of, and Children are this one's parts.
 	Parent   int   `json:"parent,omitempty"`
 	Children []int `json:"children,omitempty"`
+	// Slug and Horizon are its line in the ledger, if the project has one. A card that was dropped from it has no Horizon.
+	Slug    string `json:"slug,omitempty"`
+	Horizon string `json:"horizon,omitempty"`
 	// Conflicts lists the open cards with which this one would not merge cleanly,
 	// and ConflictsBase says that it would not with the base.
 	Conflicts     []int `json:"conflicts,omitempty"`

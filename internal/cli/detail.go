@@ -35,6 +35,8 @@ func writeDetail(w io.Writer, d api.Detail) {
 		field("part of", cardList([]int{d.Parent}))
 	}
 	field("parts", cardList(d.Children))
+	field("slug", d.Slug)
+	field("horizon", d.Horizon)
 	field("secret", d.Secret)
 	field("branch", d.Branch)
 	field("base", d.Base)

@@ -17,7 +17,7 @@ func (p *project) detail(ctx context.Context, s *snapshot, c *board.Card) (api.D
 	d := api.Detail{
 		Card: p.view(s, c), Workflow: cmp.Or(c.Workflow, s.settings.Workflow), Agent: plain.Line(s.settings.agentName(c.Agent)),
 		Base: plain.Line(w.Base), Port: w.Port, Created: c.Created,
-		PlanApproved: c.PlanApproved, Triage: c.Triage, Tasks: c.Tasks, StagesToRun: s.policy.StagesToRun(c), Cost: c.Cost, Risk: s.riskOf(c),
+		PlanApproved: c.PlanApproved, Triage: c.Triage, Tasks: c.Tasks, StagesToRun: s.policy.StagesToRun(c), Cost: c.Cost,
 		Own:     api.Own{Choices: c.Choices, Workflow: c.Workflow, Agent: c.Agent, After: c.After},
 		Lessons: s.lessonsWhere(func(l board.Lesson) bool { return l.Card == c.ID }),
 	}
@@ -51,6 +51,7 @@ func (p *project) detail(ctx context.Context, s *snapshot, c *board.Card) (api.D
 	if err := p.addChanges(ctx, c, &d); err != nil {
 		d.Problem = plain.Text(missing(err, c).Error())
 	}
+	d.Risk = s.riskOf(c, d.Changes)
 	return d, nil
 }
 

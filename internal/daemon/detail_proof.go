@@ -8,6 +8,7 @@ import (
 
 	"slipway/board"
 	"slipway/internal/api"
+	"slipway/internal/risk"
 )
 
 // addReviews fills in every reviewing stage of the workflow, and then those that ran alone.
@@ -57,12 +58,18 @@ func (p *project) addReviews(c *board.Card, flow board.Workflow, d *api.Detail) 
 	return errors.Join(errs...)
 }
 
-func (s *snapshot) riskOf(c *board.Card) *api.Risk {
+func (s *snapshot) riskOf(c *board.Card, changes []api.FileChange) *api.Risk {
 	if c.Risk.Tier == "" {
 		return nil
 	}
-	tier := s.settings.Risk[c.Risk.Tier]
-	return &api.Risk{Risk: c.Risk, Checks: tier.Checks, Evidence: tier.Evidence}
+	var files []string
+	for _, f := range changes {
+		if files = append(files, f.Path); f.From != "" {
+			files = append(files, f.From)
+		}
+	}
+	needs := risk.Of(s.settings.Risk, files)
+	return &api.Risk{Risk: c.Risk, Checks: needs.Checks, Evidence: needs.Evidence}
 }
 
 func (s *snapshot) teams() (teams []api.Team) {

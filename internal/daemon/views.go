@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"slipway/board"
@@ -31,6 +32,9 @@ func (p *project) view(s *snapshot, c *board.Card) api.Card {
 		v.Context = l.context
 	} else if run.Job == board.JobWait {
 		v.Retry = plain.Text(run.Why)
+	}
+	if v.Slug = c.Listing.Slug; v.Slug != "" {
+		v.Horizon = strings.ToLower(string(c.Horizon()))
 	}
 	q := c.Critique
 	v.Unsent, v.Answered, v.Unanswered = len(q.In(board.CommentDraft, board.CommentUnsent)), len(q.In(board.CommentAnswered)), len(q.In(board.CommentUnanswered))
@@ -135,5 +139,6 @@ func (p *project) header(s *snapshot) api.Project {
 			header.NeedYou++
 		}
 	}
+	header.Problem = cmp.Or(header.Problem, p.ledger.problem())
 	return header
 }

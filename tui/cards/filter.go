@@ -27,11 +27,11 @@ func matchesWord(c *api.Card, title, word string) bool {
 	if number := strings.TrimPrefix(word, "#"); number == "" || number == strconv.Itoa(c.ID) {
 		return true
 	}
-	if strings.Contains(title, word) {
+	if strings.Contains(title, word) || strings.Contains(strings.ToLower(c.Slug), word) {
 		return true
 	}
 	first, second, _ := strings.Cut(string(c.Column), "-")
-	names := []string{string(c.Column), second, reason(c), string(c.WaitingFor), string(c.Tier), c.RiskTier}
+	names := []string{string(c.Column), second, reason(c), string(c.WaitingFor), string(c.Tier), c.RiskTier, c.Horizon}
 	return word == first || len(word) >= leastName && slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, word) })
 }
 

@@ -16,21 +16,28 @@ func (s *Set) Marks(c *api.Card) (marks [][]string) {
 	if c.Column == board.Done {
 		return nil
 	}
-	if forms := progress(c); len(forms) > 0 {
-		mark(look.Faint, forms...)
+	switch tasks := fmt.Sprintf("%d/%d", c.TasksDone, c.TasksTotal); {
+	case c.Phase > 0 && c.Phases > 1:
+		phase := fmt.Sprintf("%d/%d", c.Phase, c.Phases)
+		mark(look.Faint, tasks+" tasks, phase "+phase, tasks+", ph "+phase, tasks+" tasks")
+	case c.Phase > 0, c.TasksDone > 0 && c.TasksDone < c.TasksTotal:
+		mark(look.Faint, tasks+" tasks")
 	}
-	if c.Waiting != "" && c.WaitingFor != api.ForVerification {
-		switch {
-		case c.Verdict == "":
-		case c.VerdictStale:
-			mark(look.Attention, "! verdict is stale", "! unverified")
-		case c.Verdict == board.Pass:
-			mark(look.Good, "✓ verified")
-		case c.Verdict == board.Fail:
-			mark(look.Bad, "✗ verification failed", "✗ verifier")
-		default:
-			mark(look.Attention, "? inconclusive", "? unproven")
-		}
+	if c.Context > 0 {
+		mark(look.Faint, fmt.Sprintf("context %d%%", c.Context), fmt.Sprintf("ctx %d%%", c.Context))
+	}
+	switch {
+	case c.Verdict == "", c.WaitingFor == api.ForVerification:
+	case c.VerdictStale && c.Verdict == board.Fail:
+		mark(look.Attention, "! last verdict: fail", "! last: fail")
+	case c.VerdictStale:
+		mark(look.Attention, "! verdict is stale", "! unverified")
+	case c.Verdict == board.Pass:
+		mark(look.Good, "✓ verified")
+	case c.Verdict == board.Fail:
+		mark(look.Bad, "✗ verification failed", "✗ verifier")
+	default:
+		mark(look.Attention, "? inconclusive", "? unproven")
 	}
 	if n := c.OpenFindings; n > 0 && c.Waiting != "" {
 		mark(look.Attention, "! "+look.Count(n, "open finding"), "! "+look.Count(n, "finding"), fmt.Sprintf("! %d open", n))
@@ -48,30 +55,6 @@ func (s *Set) Marks(c *api.Card) (marks [][]string) {
 		mark(look.Faint, "parts "+Numbers(c.Children), look.Count(len(c.Children), "part"))
 	}
 	return marks
-}
-
-// progress words the tasks, the phase and the use of context, as far as a card has them.
-func progress(c *api.Card) (forms []string) {
-	var tasks, count, phase, shortPhase, context, shortContext string
-	if c.TasksTotal > 0 && (c.Phase > 0 || c.TasksDone > 0 && c.TasksDone < c.TasksTotal) {
-		count = fmt.Sprintf("%d/%d", c.TasksDone, c.TasksTotal)
-		tasks = count + " tasks"
-	}
-	if c.Phase > 0 && c.Phases > 1 {
-		phase, shortPhase = fmt.Sprintf("phase %d/%d", c.Phase, c.Phases), fmt.Sprintf("ph %d/%d", c.Phase, c.Phases)
-	}
-	if c.Context > 0 {
-		context, shortContext = fmt.Sprintf("context %d%%", c.Context), fmt.Sprintf("ctx %d%%", c.Context)
-	}
-	for _, parts := range [][]string{
-		{tasks, phase, context}, {tasks, phase, shortContext}, {tasks, shortPhase, shortContext}, {count, shortPhase, shortContext},
-		{tasks, shortContext}, {count, shortContext},
-	} {
-		if form := strings.Join(strings.Fields(strings.Join(parts, " ")), " "); form != "" {
-			forms = append(forms, form)
-		}
-	}
-	return forms
 }
 
 // Risky reports whether a card's tier of risk is worth a glance.

@@ -139,6 +139,9 @@ func (s *sheet) card(c *api.Card, d *api.Detail) {
 		fact("Part of", cards.Numbers([]int{c.Parent}))
 	}
 	fact("Parts", cards.Numbers(c.Children))
+	if c.Slug != "" {
+		fact("Ledger", plain.Line(c.Slug)+", "+cmp.Or(c.Horizon, "dropped"))
+	}
 	if c.Branch != "" && d.Base != "" {
 		fact("Branch", c.Branch+", from "+d.Base)
 	} else {
