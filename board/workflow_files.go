@@ -186,6 +186,9 @@ func (s workflowSource) build(known map[string]Workflow) (Workflow, error) {
 		return w, s.errorAt(s.lines["extends"], "there is no workflow %q to extend: use one of %s", s.Extends, joined(slices.Sorted(maps.Keys(known))))
 	}
 	w.Stages, w.Path = slices.Clone(w.Stages), s.file.Path
+	if s.Extends != "" {
+		w.Description = "As " + s.Extends + ", with changes."
+	}
 	overlay(&w, s.Workflow, s.lines)
 	for _, name := range s.Remove {
 		gone := w.named(name)
