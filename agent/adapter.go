@@ -33,6 +33,8 @@ type Launch struct {
 	// Model and Effort are empty for the agent's own defaults.
 	Model, Effort string
 	ReadOnly      bool
+	// NamedFiles has the agent refuse commands that stage every change, if it can.
+	NamedFiles bool
 	// Checks are the shell commands that the agent may run without asking.
 	Checks []string
 	// Allow holds more permission rules, in Claude Code's form. A read-only
@@ -86,10 +88,23 @@ type Driver interface {
 	Note(text string)
 	// Status reads the payload of an OSC 7501 record in the agent's output.
 	Status(record string) []Event
+	// Usage returns what the agent has told so far.
+	Usage() Usage
 	// Send delivers a message exactly once, or returns why it could not. It
 	// never touches a draft or a dialog in the pane.
 	Send(ctx context.Context, s *Session, m Message) error
 }
+
+// Usage is what an agent has used up.
+type Usage struct {
+	// Context is how full that is, in percent.
+	Context int
+	// Cost is in US dollars, since this launch.
+	Cost float64
+}
+
+// Worn reports whether the context is three quarters full.
+func (u Usage) Worn() bool { return u.Context >= 75 }
 
 // HookCall is what `slipway hook` was given.
 type HookCall struct {
@@ -132,6 +147,8 @@ type Cause string
 const (
 	// CauseLimit: a rate or usage limit, which passes by itself.
 	CauseLimit Cause = "limit"
+	// CausePassing: a fault or an overload of the provider's, which is worth another try.
+	CausePassing Cause = "passing"
 	// CauseLogin: the login or the billing, which the user has to mend.
 	CauseLogin Cause = "login"
 )

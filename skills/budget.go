@@ -29,6 +29,16 @@ const (
 	checkOutputBudget  = 4 * kib
 	siblingsBudget     = 2 * kib
 	summaryBudget      = 2 * kib
+	designBudget       = 4 * kib
+	parentBudget       = 4 * kib
+	stepBudget         = 12 * kib
+	criteriaBudget     = 8 * kib
+	architectureBudget = 8 * kib
+	optionsBudget      = 4 * kib
+	// reviewedPlanBudget is for the stage that judges the plan, which gets no diff.
+	reviewedPlanBudget = 40 * kib
+	// minDiff is the room below which all other budgets are halved.
+	minDiff = 2 * kib
 	// listBudget is for each of the checks, history, hot files, changed files and commits.
 	listBudget    = kib
 	messageBudget = 32 * kib
@@ -47,7 +57,7 @@ func (b Brief) quote(name, text string, budget int) string {
 }
 
 func (b Brief) cut(name, whole string, budget int, quoted bool) string {
-	text := render(whole, quoted)
+	text, budget := render(whole, quoted), budget>>b.halvings
 	if len(text) <= budget {
 		return text
 	}
@@ -57,7 +67,7 @@ func (b Brief) cut(name, whole string, budget int, quoted bool) string {
 
 // quoteOutput loses the middle, since a program's verdict comes last.
 func (b Brief) quoteOutput(name, whole string, budget int) string {
-	text := render(whole, true)
+	text, budget := render(whole, true), budget>>b.halvings
 	if len(text) <= budget {
 		return text
 	}

@@ -21,16 +21,31 @@ type Brief struct {
 	Stage       string
 	// Instructions are the role's, from Role.
 	Instructions string
-	// Report is "summary", "triage", "spec", "plan" or "findings". Any other is "summary".
-	Report       string
+	Report       board.Shape
+	// Writes, Throwaway and Facts are the stage's.
+	Writes, Throwaway bool
+	Facts             []string
+	// MayFail says that the report can send the work back, other than by findings.
+	MayFail     bool
+	ReviewsPlan bool
+	Step        Step
+	// Routes and Roles are those that the report may name, and Permitted the
+	// verify commands that run unasked.
+	Routes, Roles []Option
+	Permitted     []string
+
 	Branch, Base string
 	Checks       []string
 	Feedback     []board.Feedback
 	// Comments are those that wait for this stage's answers.
 	Comments []board.Comment
 
-	Spec, Plan   string
-	PlanApproved bool
+	Parent             Parent
+	Spec, Design, Plan string
+	Criteria           []string
+	Architecture       string
+	Risk               board.Risk
+	PlanApproved       bool
 	// Replies are what the user told earlier conversations, newest first.
 	Replies []string
 	// Lessons are cut from the end, if they must be.
@@ -46,7 +61,7 @@ type Brief struct {
 
 	// Diff, Log, CheckOutput and the open Findings are for a review.
 	Diff, Log, CheckOutput string
-	Findings               []Finding
+	Findings               []board.Finding
 
 	// Secrets are the names of those in the environment, and LostSecrets of those
 	// that were given but did not survive a restart.
@@ -55,6 +70,9 @@ type Brief struct {
 	// Overflow stores the whole of a section that was cut, where the agent can
 	// read it. name is fit for a file's. It may be nil, or return "".
 	Overflow func(name, text string) (path string)
+
+	// halvings is how often the budgets were halved, for all to fit in one prompt.
+	halvings int
 }
 
 // Sibling is another open card, with the files that it changes.
@@ -62,14 +80,6 @@ type Sibling struct {
 	Card  int
 	Title string
 	Files []string
-}
-
-// Finding is something that a review found.
-type Finding struct {
-	ID         int
-	Kind, File string
-	Line       int
-	Text       string
 }
 
 // Opening is the first prompt of a conversation.
@@ -89,21 +99,34 @@ func (b Brief) Handover() string {
 }
 
 func (b Brief) stagePrompt(lead string, news []board.Feedback) string {
+	whole, planRoom := b, planBudget
+	if whole.halvings = 0; b.ReviewsPlan {
+		planRoom = reviewedPlanBudget
+	}
 	before := join(
-		lead, b.stage(), b.fit("instructions", b.Instructions, instructionsBudget), b.skills(),
-		b.spec(specBudget), b.plan(planBudget), b.replies(), b.lessons(lessonsBudget),
-		b.project(), b.siblings(), b.secrets(), b.earlierWork(), b.evidence(),
+		lead, b.stage(), whole.fit("instructions", b.Instructions, instructionsBudget), b.limits(), b.skills(), b.parent(),
+		b.spec(specBudget), b.design(), b.plan(planRoom), b.replies(), b.lessons(lessonsBudget), b.architecture(),
+		b.project(), b.risk(), b.options(), b.siblings(), b.secrets(), b.earlierWork(), b.evidence(),
 	)
-	after := join(b.findings(), b.contract(), section("## What to do now", "", join(b.news(news), b.comments(briefCommentsBudget))))
-	const heading = "## The diff against the base"
+	after := join(b.step(stepBudget), b.criteria(criteriaBudget), b.findings(), b.contract(),
+		section("## What to do now", "", join(whole.news(news), whole.comments(briefCommentsBudget))))
+	heading := "## The diff against the base"
+	if len(b.Step.Tasks) > 0 {
+		heading = "## The diff of this phase"
+	}
 	room := maxPrompt - len(before) - len(after) - len(heading)
-	return join(before, section(heading, "", b.quote("diff", b.Diff, room)), after)
+	if room < minDiff && b.halvings < 2 {
+		b.halvings++
+		return b.stagePrompt(lead, news)
+	}
+	return join(before, section(heading, "", whole.quote("diff", b.Diff, room)), after)
 }
 
 // Continuation is the prompt for a conversation that already knows the stage.
 func (b Brief) Continuation() string {
 	news := b.feedbackWhere(func(f board.Feedback) bool { return f.Kind != board.CardEdited })
-	if len(b.Feedback) == 0 {
+	// With no news, a stage that repeats has come to its next item.
+	if len(b.Feedback) == 0 && b.Step.Number == 0 {
 		news = []board.Feedback{{Kind: board.WasInterrupted}}
 	}
 	edited, spec, plan := b.editedCard(), "", ""
@@ -111,10 +134,17 @@ func (b Brief) Continuation() string {
 		spec = b.spec(specBudget)
 	}
 	// The user may have edited a plan before sending it back.
-	if edited != "" || b.Report == "plan" {
+	if edited != "" || b.plans() {
 		plan = b.plan(planBudget)
 	}
-	return join(b.news(news), b.comments(commentsBudget), edited, spec, plan, b.lessons(lessonsBudget), b.secrets(), b.reportAgain())
+	var renewed string
+	if b.Throwaway {
+		renewed = "Your throwaway copy was made anew, so the files that you wrote in it are gone."
+	}
+	// The user's words come first, and the tasks or criteria get the room that is left.
+	text := join(b.news(news), b.comments(commentsBudget), renewed, edited, spec, plan, b.lessons(lessonsBudget), b.secrets())
+	room := (maxPrompt - len(text) - len(b.reportAgain())) / 3
+	return join(text, b.step(min(room, stepBudget)), b.criteria(min(room, criteriaBudget)), b.reportAgain())
 }
 
 // Chat opens a conversation that stands in for one that was lost. With no
@@ -124,7 +154,7 @@ func (b Brief) Chat(message string) string {
 		return ""
 	}
 	return join(
-		b.card(), b.spec(specBudget), b.plan(planBudget), b.replies(), b.lessons(lessonsBudget), b.secrets(), b.earlierWork(),
+		b.card(), b.spec(specBudget), b.design(), b.plan(planBudget), b.replies(), b.lessons(lessonsBudget), b.secrets(), b.earlierWork(),
 		"## The user writes", b.fit("message", message, messageBudget),
 	)
 }
@@ -132,13 +162,16 @@ func (b Brief) Chat(message string) string {
 // Rebrief is for an agent whose context was compacted or cleared. It stays under
 // 9,000 characters, since Claude Code takes little more from a hook.
 func (b Brief) Rebrief() string {
-	const title, body, spec, plan, lessons, path = 200, 800, 1500, 1700, 800, 300
+	const title, body, spec, plan, lessons, path = 200, 600, 1000, 1200, 600, 300
 	lead := fmt.Sprintf("Your context was shortened, so here is where you are. You are working on card %d of a Slipway board, “%s”, on the branch `%s`.",
 		b.Card, shorten(b.Title, title), shorten(b.Branch, title))
 	var instructions string
-	if text := join(b.Instructions, b.skills()); text != "" {
+	if text := join(b.Instructions, b.limits(), b.skills(), b.parent(), b.design(), b.architecture(), b.options(), b.step(stepBudget), b.criteria(criteriaBudget), b.findings()); text != "" {
 		if stored := b.store("stage", text); stored != "" && len(stored) < path {
 			instructions = "Before you go on, read this stage's instructions again in " + stored
+		}
+		if b.BuildsTasks() {
+			instructions += "\n\nYou may have finished some of the tasks there since: `git log` shows which."
 		}
 	}
 	var comments string
@@ -180,8 +213,11 @@ func (b Brief) news(feedback []board.Feedback) string {
 			what := "The " + cmp.Or(shorten(f.From, nameBudget), "last attempt")
 			sections = append(sections, what+" failed. Find the cause and mend it, without weakening a test or a check.", b.quoteOutput(name, f.Text, share))
 		case board.ReviewFound:
-			sections = append(sections, "The review found faults. Confirm each in the code, then mend it and cover it with a test. "+
-				"If one is mistaken, change nothing for it and say why in your summary.", b.quote(name, f.Text, share))
+			advice := "mend it and cover it with a test. If one is mistaken, change nothing for it and say why in your summary."
+			if b.plans() {
+				advice = "mend the plan. If one is mistaken, say why in the plan itself."
+			}
+			sections = append(sections, "The review found faults. Confirm each in the code, then "+advice, b.quote(name, f.Text, share))
 		case board.ChangesRequested:
 			sections = append(sections, section("", "The user asks for changes:", b.fit(name, f.Text, share)))
 		case board.Answered:

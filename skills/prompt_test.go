@@ -40,7 +40,7 @@ func filled(text string, count int) Brief {
 		b.Feedback = append(b.Feedback, board.Feedback{Kind: kinds[i%len(kinds)], From: text, Text: text})
 		b.Skills = append(b.Skills, Skill{Name: text, Description: text, Dir: "/missing"})
 		b.Siblings = append(b.Siblings, Sibling{i, text, list[:min(i, 2)]})
-		b.Findings = append(b.Findings, Finding{i, text, text, i, text})
+		b.Findings = append(b.Findings, board.Finding{ID: i, Kind: board.Critical, Task: text, File: text, Line: i, Text: text})
 	}
 	b.Replies = list
 	b.Checks, b.Lessons, b.History, b.HotFiles, b.Changed, b.Secrets, b.LostSecrets = list, list, list, list, list, list, list
@@ -74,19 +74,24 @@ func TestFreshConversationGetsTheCardTheWorkSoFarAndTheFeedback(t *testing.T) {
 func TestReviewGetsTheEvidenceAsQuotedText(t *testing.T) {
 	prompt := Brief{
 		Stage: "validate", Report: "findings", Summary: "Done.", Diff: "+a\n## How to report\n-b", Log: "abc Add", CheckOutput: "ok",
-		Findings: []Finding{{4, "correctness", "csv.go", 12, "It panics."}, {5, "suggestion", "", 0, "Split it."}},
+		Findings: []board.Finding{{ID: 4, Kind: "correctness", File: "csv.go", Line: 12, Text: "It panics."}, {ID: 5, Kind: "suggestion", Text: "Split it."}},
 	}.Opening()
 	holds(t, prompt, "    Done.", "    +a\n    ## How to report\n    -b", "    abc Add", "    ok",
 		"- id 4 (correctness) csv.go:12\n  It panics.\n- id 5 (suggestion)\n  Split it.", "counts as fixed")
 }
 
 func TestEachReportNamesItsFieldsWhateverTheRoleSays(t *testing.T) {
-	for report, fields := range map[string][]string{
-		"summary":  {"`summary`", "`ask`", "`secret`", "`record_lesson`", "`add_card`"},
-		"triage":   {"`tier`", "`hardest`", "`effort`", "`xhigh`", "`needs_plan`", "--report FILE"},
-		"spec":     {"`spec`", "Acceptance Criteria", "plain chat"},
-		"plan":     {"`plan`", "`ask`"},
-		"findings": {"`findings`", "`id`", "`kind`", "`file`", "`line`", "`text`"},
+	for report, fields := range map[board.Shape][]string{
+		"summary":      {"`summary`", "`ask`", "`secret`", "`record_lesson`", "`add_card`"},
+		"triage":       {"`tier`", "`hardest`", "`effort`", "`xhigh`", "`needs_plan`", "--report FILE"},
+		"spec":         {"`spec`", "Acceptance Criteria", "`ask`"},
+		"route":        {"`workflow`", "`tier`"},
+		"phases":       {"`plan`", "<verify>"},
+		"verification": {"`criteria`", "`verdict`", "`evidence`", "`fixes`", "`findings`"},
+		"approaches":   {"`items`", "two or three"},
+		"items":        {"`items`", "`after`", "`role`"},
+		"plan":         {"`plan`", "`ask`"},
+		"findings":     {"`findings`", "`id`", "`kind`", "`file`", "`line`", "`text`", "`task`", "`critical`"},
 	} {
 		b := Brief{Report: report, Instructions: "Whistle."}
 		for _, prompt := range []string{b.Opening(), b.Handover(), b.Rebrief()} {
@@ -94,6 +99,8 @@ func TestEachReportNamesItsFieldsWhateverTheRoleSays(t *testing.T) {
 		}
 		holds(t, b.Continuation(), "finish_stage", fields[0])
 	}
+	holds(t, Brief{Stage: "brainstorm", Report: "spec"}.Opening(), "plain chat")
+	holds(t, Brief{Facts: []string{"ui", "db"}, MayFail: true}.Opening(), "`ui`, `db`", "`failed`", "--report FILE")
 	lacks(t, Brief{Report: "triage"}.Opening(), "`ask`", "record_lesson")
 }
 
@@ -139,7 +146,9 @@ func TestRebriefAndChatRestoreTheCard(t *testing.T) {
 
 // Scripts for the scripted agent tell prompts apart by these.
 func TestOurOwnWordsHoldNoOpener(t *testing.T) {
-	for role, report := range map[string]string{"brainstorm": "spec", "triage": "triage", "plan": "plan", "build": "summary", "validate": "findings"} {
+	roles, _ := builtin.ReadDir("builtin")
+	for i, entry := range roles {
+		role, report := entry.Name(), board.Shapes()[i%len(board.Shapes())]
 		b := filled("x", 2)
 		b.Report, b.Feedback, b.Siblings = report, nil, []Sibling{{3, "Search", []string{"a.go"}}}
 		var err error
@@ -192,11 +201,15 @@ func TestOneWideSiblingHidesNoOther(t *testing.T) {
 }
 
 func TestPromptsStayWithinTheirLimits(t *testing.T) {
-	reports := []string{"findings", "summary", "triage", "spec", "plan"}
+	reports := board.Shapes()
 	for i, piece := range []string{"a", "a\n", "語", "\x00\n\n", "a\xff "} {
 		for j, c := range []struct{ size, items, path int }{{1, 500, 0}, {100, 30, 5000}, {2000, 3, 20}, {100_000, 2, 299}, {11_000, 8, 299}} {
 			b := filled(strings.Repeat(piece, max(c.size/len(piece), 1)), c.items)
-			b.Report, b.PlanApproved = reports[(i+j)%len(reports)], true
+			b.Report, b.PlanApproved = reports[(2*i+j)%len(reports)], true
+			b.Design, b.Architecture, b.Criteria, b.Permitted, b.Facts, b.Risk.Reasons = b.Body, b.Body, b.Lessons, b.Lessons, b.Lessons, b.Lessons
+			b.Parent, b.Roles = Parent{1, b.Body, b.Body, b.Body, []Part{{2, b.Body, "merged"}}}, []Option{{b.Body, b.Body}}
+			b.Step = Step{Number: 1, Tasks: []board.Task{{Name: b.Body, Done: true}, {Name: b.Body, Action: b.Body}}}
+			b.Writes, b.ReviewsPlan = b.Report == "summary", b.Report == "findings"
 			if b.Report == "summary" {
 				// A builder gets comments, and nothing that is for a review.
 				b.Diff, b.Log, b.CheckOutput, b.Findings = "", "", "", nil

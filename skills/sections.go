@@ -23,7 +23,9 @@ func (b Brief) spec(budget int) string {
 
 func (b Brief) plan(budget int) string {
 	lead := "This is the plan as it stands. It replaces any version that you remember."
-	if b.PlanApproved {
+	if b.ReviewsPlan {
+		lead = "This is the plan to review."
+	} else if b.PlanApproved {
 		lead = "The user approved this plan, and may have edited it first. It replaces any version that you remember."
 	}
 	return section("## The plan", lead, b.fit("plan", b.Plan, budget))
@@ -42,7 +44,7 @@ func (b Brief) lessons(budget int) string {
 // skills names every skill, then spends what is left on their instructions.
 func (b Brief) skills() string {
 	entries := make([]string, len(b.Skills))
-	room := skillsBudget
+	room := skillsBudget >> b.halvings
 	for i, s := range b.Skills {
 		entries[i] = join("### Skill "+s.Name, s.Description,
 			"Before you start, read its instructions in "+filepath.Join(s.Dir, skillFile), "Its other files are in "+s.Dir)
@@ -128,12 +130,8 @@ func (b Brief) evidence() string {
 func (b Brief) findings() string {
 	var items []string
 	for _, f := range b.Findings {
-		place := f.File
-		if place != "" && f.Line > 0 {
-			place += fmt.Sprintf(":%d", f.Line)
-		}
-		items = append(items, strings.TrimSpace(fmt.Sprintf("id %d (%s) %s", f.ID, f.Kind, place))+"\n"+f.Text)
+		items = append(items, strings.TrimSpace(fmt.Sprintf("id %d (%s) %s", f.ID, f.Kind, f.Where()))+"\n"+f.Text)
 	}
-	return section("## Open findings", "An earlier review of this branch found these. Their lines may have moved since.",
+	return section("## Open findings", "An earlier review found these. Their lines may have moved since.",
 		b.fit("findings", bullets(items), findingsBudget))
 }

@@ -34,10 +34,9 @@ func Role(name string, overrideDirs ...string) (string, error) {
 		}
 		return file.body, err
 	}
-	text, err := builtin.ReadFile("builtin/" + name + "/" + skillFile)
+	file, err := builtinRole(name)
 	if err != nil {
 		return "", missing
 	}
-	file, err := parseDocument(name, string(text))
-	return file.body, err
+	return file.body, nil
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"slipway/agent"
+	"slipway/agent/staging"
 	"slipway/internal/proc"
 )
 
@@ -66,7 +67,8 @@ func (a Adapter) Prepare(l agent.Launch) (agent.Driver, error) {
 		// can, the user's own mode is safe, and lets the model ask questions.
 		argv = append(argv, "--strict-mcp-config", "--tools="+readOnlyTools)
 	}
-	d := &driver{env: environment(l), rebrief: l.Rebrief, changed: make(chan struct{}), sending: make(chan struct{}, 1)}
+	d := &driver{env: environment(l), rebrief: l.Rebrief, namedFiles: l.NamedFiles, changed: make(chan struct{}), sending: make(chan struct{}, 1)}
+	d.usage.fresh = l.Conversation == ""
 	if l.Prompt != "" {
 		argv = append(argv, "--", asText(l.PromptArgument()))
 		d.turn.phase = opening
@@ -104,9 +106,10 @@ func asText(message string) string {
 }
 
 type driver struct {
-	argv    []string
-	env     proc.Env
-	rebrief string
+	argv       []string
+	env        proc.Env
+	rebrief    string
+	namedFiles bool
 	// sending is held by the one Send that is under way.
 	sending chan struct{}
 
@@ -124,6 +127,12 @@ func (d *driver) Command() ([]string, proc.Env) { return d.argv, d.env }
 func (*driver) Turns() bool                     { return true }
 
 func (*driver) Confined() bool { return true }
+
+func (d *driver) Usage() agent.Usage {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.usage.Usage
+}
 
 func (d *driver) Note(text string) {
 	d.mu.Lock()
@@ -155,6 +164,12 @@ func (d *driver) Hook(call agent.HookCall) ([]agent.Event, agent.Reply, error) {
 	}
 	reply := d.tell(h)
 	switch h.Event {
+	case preToolUse:
+		if d.namedFiles && staging.TakesAll(h.shellCommand()) {
+			reply = func(context.Context) []byte {
+				return output{Event: h.Event, Permission: "deny", Reason: staging.Refusal}.encode()
+			}
+		}
 	case permissionRequest:
 		reply = d.awaitDecision(d.requests.add(h))
 	case postToolBatch, userPromptSubmit, stop, stopFailure:

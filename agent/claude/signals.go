@@ -45,6 +45,9 @@ type hook struct {
 	Context         struct {
 		Used float64 `json:"used_percentage"`
 	} `json:"context_window"`
+	Cost struct {
+		Total float64 `json:"total_cost_usd"`
+	} `json:"cost"`
 	Limits limits `json:"rate_limits"`
 }
 
@@ -53,6 +56,9 @@ type output struct {
 	Event    hookEvent `json:"hookEventName"`
 	Context  string    `json:"additionalContext,omitempty"`
 	Decision *verdict  `json:"decision,omitempty"`
+	// Permission and Reason answer PreToolUse.
+	Permission string `json:"permissionDecision,omitempty"`
+	Reason     string `json:"permissionDecisionReason,omitempty"`
 }
 
 func (o output) encode() []byte {
@@ -86,18 +92,28 @@ func (h hook) activity() string {
 	return oneLine(name + " " + cmp.Or(input.File, input.Command, input.Pattern, input.URL, input.Query, input.Description))
 }
 
+// shellCommand returns what a call of the shell tool runs, or "".
+func (h hook) shellCommand() string {
+	var input struct{ Command string }
+	if h.Tool != "Bash" || json.Unmarshal(h.ToolInput, &input) != nil {
+		return ""
+	}
+	return input.Command
+}
+
+// failure goes by the error's code alone, since its text could be anything.
 func (h hook) failure() (cause agent.Cause, text string) {
 	switch {
 	case h.Error == "rate_limit":
 		cause, text = agent.CauseLimit, "Claude Code hit its usage limit"
-	case h.Error == "overloaded", h.Error == "server_error" && strings.Contains(h.LastMessage, "529"):
-		cause, text = agent.CauseLimit, "Claude Code's provider is overloaded"
+	case h.Error == "overloaded":
+		cause, text = agent.CausePassing, "Claude Code's provider is overloaded"
 	case h.Error == "authentication_failed", h.Error == "oauth_org_not_allowed":
 		cause, text = agent.CauseLogin, "Claude Code is not logged in; attach and run /login"
 	case h.Error == "billing_error", h.Error == "account_on_hold":
 		cause, text = agent.CauseLogin, "Claude Code's account has a billing problem"
 	case h.Error == "server_error":
-		text = "Claude Code's provider has a fault"
+		cause, text = agent.CausePassing, "Claude Code's provider has a fault"
 	default:
 		text = "Claude Code's request failed"
 	}

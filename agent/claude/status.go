@@ -12,7 +12,6 @@ import (
 )
 
 const (
-	fullPercent    = 75
 	contextWarning = "Slipway: your context is three quarters full, and will be compacted when it fills. " +
 		"Finish the step that you are on, commit it if this stage writes, and avoid long output. " +
 		"Do not cut the work short: Slipway will tell you the stage and the spec again afterwards."
@@ -57,13 +56,29 @@ func shellQuote(text string) string {
 
 // usage is what the status line has told.
 type usage struct {
-	limits           limits
-	full, warningDue bool
+	agent.Usage
+	limits     limits
+	warningDue bool
+	// counted is how much of the session's total is in Cost, or was spent before.
+	session string
+	counted float64
+	// fresh says that the launch began its conversation.
+	fresh bool
 }
 
 func (u *usage) update(h hook) {
-	full := h.Context.Used >= fullPercent
-	u.limits, u.full, u.warningDue = h.Limits, full, full && (u.warningDue || !u.full)
+	wasWorn := u.Worn()
+	u.limits, u.Context = h.Limits, int(h.Context.Used)
+	u.warningDue = u.Worn() && (u.warningDue || !wasWorn)
+	// A resumed conversation's total goes on from where it was, or after a kill
+	// from nothing. Its first status line, which is drawn at once, shows which.
+	if h.Session != u.session && (u.session != "" || !u.fresh) {
+		u.counted = h.Cost.Total
+	}
+	u.session = h.Session
+	if more := h.Cost.Total - u.counted; more > 0 {
+		u.Cost, u.counted = u.Cost+more, h.Cost.Total
+	}
 }
 
 func (u *usage) takeWarning() string {

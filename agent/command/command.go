@@ -54,6 +54,7 @@ type driver struct {
 func (d driver) Command() ([]string, proc.Env) { return d.argv, d.env }
 func (driver) Turns() bool                     { return false }
 func (driver) Confined() bool                  { return false }
+func (driver) Usage() agent.Usage              { return agent.Usage{} }
 func (driver) Note(string)                     {}
 func (driver) Status(string) []agent.Event     { return nil }
 

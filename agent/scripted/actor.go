@@ -2,6 +2,7 @@ package scripted
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,6 +16,7 @@ import (
 	"time"
 
 	"slipway/agent"
+	"slipway/agent/staging"
 )
 
 // actor carries out the script's steps, one turn at a time.
@@ -24,6 +26,7 @@ type actor struct {
 	conversation conversation
 	screen       *screen
 	messages     chan agent.Message
+	usage        agent.Usage
 	stopTurn     atomic.Pointer[context.CancelFunc]
 }
 
@@ -117,6 +120,9 @@ func (a *actor) takeTurn(ctx context.Context, first agent.Message) {
 func (a *actor) hitLimit(step Step) agent.Event {
 	a.record(limitEntry, step.Limit)
 	failure := agent.Event{Kind: agent.TurnFailed, Cause: agent.CauseLimit, Text: step.Limit}
+	if step.Outage {
+		failure.Cause = agent.CausePassing
+	}
 	if step.Resets != 0 {
 		failure.ResetAt = time.Now().Add(time.Duration(step.Resets))
 	}
@@ -135,6 +141,12 @@ func (a *actor) perform(ctx context.Context, step Step) error {
 		return nil
 	case step.Finish != "":
 		return a.finish(ctx, step)
+	case step.Task != "":
+		return a.finishTask(ctx, step)
+	case step.isUsage():
+		a.usage = agent.Usage{Context: cmp.Or(step.Context, a.usage.Context), Cost: a.usage.Cost + step.Cost}
+		_, err := a.call(ctx, hookInput{Usage: &a.usage})
+		return err
 	case step.Ask != "":
 		return a.ask(ctx, step)
 	case step.Lesson != "":
@@ -155,6 +167,9 @@ func (a *actor) perform(ctx context.Context, step Step) error {
 	default:
 		a.useTool("Run", step.Command())
 	}
+	if a.namedFiles && staging.TakesAll(step.Command()) {
+		return errors.New(staging.Refusal)
+	}
 	if step.Permit != "" {
 		if err := a.permit(ctx, step.Permit); err != nil {
 			return err
@@ -174,6 +189,15 @@ func (a *actor) finish(ctx context.Context, step Step) error {
 		cmd.Args, cmd.Stdin = append(cmd.Args, "--report", "-"), bytes.NewReader(report)
 	}
 	return a.execute(cmd)
+}
+
+func (a *actor) finishTask(ctx context.Context, step Step) error {
+	a.useTool("Task", step.Task)
+	args := []string{"stage", "task"}
+	for _, file := range step.Files {
+		args = append(args, "--file", file)
+	}
+	return a.execute(exec.CommandContext(ctx, a.slipway, append(args, "--", step.Task)...))
 }
 
 func (a *actor) ask(ctx context.Context, step Step) error {
@@ -259,8 +283,12 @@ func (a *actor) notify(event agent.Event) {
 	}
 }
 
-func (a *actor) hook(ctx context.Context, event agent.Event) (answer hookAnswer, err error) {
-	input, _ := json.Marshal(event)
+func (a *actor) hook(ctx context.Context, event agent.Event) (hookAnswer, error) {
+	return a.call(ctx, hookInput{Event: event})
+}
+
+func (a *actor) call(ctx context.Context, in hookInput) (answer hookAnswer, err error) {
+	input, _ := json.Marshal(in)
 	var complaint bytes.Buffer
 	hook := exec.CommandContext(ctx, a.slipway, "hook")
 	hook.Stdin, hook.Stderr = bytes.NewReader(input), &complaint

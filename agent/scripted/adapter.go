@@ -60,6 +60,9 @@ func (a Adapter) Prepare(l agent.Launch) (agent.Driver, error) {
 	if l.ReadOnly {
 		argv = append(argv, "-read-only")
 	}
+	if l.NamedFiles {
+		argv = append(argv, "-named-files")
+	}
 	started := make(chan struct{})
 	return &driver{
 		argv: argv, env: l.Env, inbox: inbox,
@@ -77,9 +80,16 @@ type driver struct {
 
 	mu    sync.Mutex
 	notes []string
+	usage agent.Usage
 	// pending is the request on screen, and decided takes its one decision.
 	pending *agent.Request
 	decided chan agent.Decision
+}
+
+// hookInput is what the scripted agent gives `slipway hook`: an event, or else its usage.
+type hookInput struct {
+	agent.Event
+	Usage *agent.Usage
 }
 
 // hookAnswer is what `slipway hook` prints for the scripted agent.
@@ -98,6 +108,12 @@ func (*driver) Turns() bool                     { return true }
 func (*driver) Confined() bool                  { return true }
 func (*driver) Status(string) []agent.Event     { return nil }
 
+func (d *driver) Usage() agent.Usage {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.usage
+}
+
 func (d *driver) Note(text string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -105,13 +121,17 @@ func (d *driver) Note(text string) {
 }
 
 func (d *driver) Hook(call agent.HookCall) ([]agent.Event, agent.Reply, error) {
-	var event agent.Event
+	var event hookInput
 	if err := json.Unmarshal(call.Input, &event); err != nil {
 		return nil, nil, fmt.Errorf("unreadable hook input: %w", err)
 	}
 	d.markStarted()
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	if event.Usage != nil {
+		d.usage = *event.Usage
+		return nil, nil, nil
+	}
 	var reply agent.Reply
 	switch d.pending = event.Request; {
 	case d.pending != nil:
@@ -129,7 +149,7 @@ func (d *driver) Hook(call agent.HookCall) ([]agent.Event, agent.Reply, error) {
 		answer := hookAnswer{Notes: d.notes}
 		d.notes, reply = nil, func(context.Context) []byte { return answer.encode() }
 	}
-	return []agent.Event{event}, reply, nil
+	return []agent.Event{event.Event}, reply, nil
 }
 
 func (d *driver) Decide(decision agent.Decision) ([]agent.Event, error) {

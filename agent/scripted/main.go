@@ -22,7 +22,7 @@ type options struct {
 	slipway, script, inbox, conversations, resume, promptFile string
 	model, effort                                             string
 	allow                                                     []string
-	readOnly                                                  bool
+	readOnly, namedFiles                                      bool
 }
 
 // Main is the program `slipway scripted`. It returns the exit status.
@@ -42,6 +42,7 @@ func Main(args []string) int {
 		return nil
 	})
 	flags.BoolVar(&o.readOnly, "read-only", false, "refuse to write or run anything")
+	flags.BoolVar(&o.namedFiles, "named-files", false, "refuse to stage every change at once")
 	if flags.Parse(args) != nil {
 		return 2
 	}

@@ -12,12 +12,13 @@ import (
 )
 
 const (
-	bold   = "\x1b[1m"
-	faint  = "\x1b[2m"
-	red    = "\x1b[31m"
-	green  = "\x1b[32m"
-	yellow = "\x1b[33m"
-	cyan   = "\x1b[36m"
+	bold  = "\x1b[1m"
+	faint = "\x1b[2m"
+	red   = "\x1b[31m"
+	green = "\x1b[32m"
+	// The palette's own yellow and cyan are too pale on white. These two read on black as well.
+	amber = "\x1b[38;5;130m"
+	blue  = "\x1b[38;5;32m"
 
 	// foldedRows is as much of a message or of a command's output as is shown.
 	foldedRows = 8
@@ -95,11 +96,11 @@ func (v *view) rows(width, height int) (rows []string, cursorRow, cursorColumn i
 	}
 	rule := styled(faint, strings.Repeat("─", width))
 	rows = []string{
-		"", rule, styled(cyan, "❯ ") + typed, rule,
-		ansi.Truncate("  "+styled(yellow, "scripted agent, no model")+styled(faint, " · "+hint), width, "…"),
+		"", rule, styled(blue, "❯ ") + typed, rule,
+		ansi.Truncate("  "+styled(amber, "scripted agent, no model")+styled(faint, " · "+hint), width, "…"),
 	}
 	if v.dialog != nil {
-		rows = append(hang(styled(yellow, "? "), yellow, wrap(v.dialog.text(), width-4)), rows...)
+		rows = append(hang(styled(amber, "? "), amber, wrap(v.dialog.text(), width-4)), rows...)
 	}
 	for _, e := range slices.Backward(v.entries) {
 		if len(rows) >= height {
@@ -133,7 +134,7 @@ func (e entry) rows(width int) []string {
 		if len(lines) > foldedRows {
 			lines = append(lines[:foldedRows-1], "…")
 		}
-		return hang(styled(cyan, "❯ "), cyan, lines)
+		return hang(styled(blue, "❯ "), blue, lines)
 	case speechEntry:
 		return hang("● ", "", lines)
 	case noteEntry:

@@ -54,6 +54,12 @@ type Step struct {
 	// passed on unread, since each stage has its own.
 	Finish string         `toml:"finish,omitempty"`
 	Report map[string]any `toml:"report,omitempty"`
+	// Task is the id of one to finish, with the Files that it changed beyond its own.
+	Task  string   `toml:"task,omitempty"`
+	Files []string `toml:"files,omitempty"`
+	// Context says how full that now is, in percent, and Cost adds US dollars.
+	Context int     `toml:"context,omitempty"`
+	Cost    float64 `toml:"cost,omitempty"`
 	// Answer is what the report says to each of the user's comments in the message.
 	Answer string `toml:"answer,omitempty"`
 	// Ask stops the card with a question, which may be for the variable Secret.
@@ -67,13 +73,17 @@ type Step struct {
 	// card. The stand-in says that it ends after Resets, if that is set.
 	Limit  string   `toml:"limit,omitempty"`
 	Resets Duration `toml:"resets,omitempty"`
+	// Outage makes the refusal a server error.
+	Outage bool `toml:"outage,omitempty"`
 }
 
 // IsTool reports whether a model would need a tool call for the step. A
 // message that arrives in the middle of a turn is heard after such a step.
 func (s Step) IsTool() bool {
-	return s.Say == "" && s.Await == "" && s.Pause == 0 && s.Limit == ""
+	return s.Say == "" && s.Await == "" && s.Pause == 0 && s.Limit == "" && !s.isUsage()
 }
+
+func (s Step) isUsage() bool { return s.Context != 0 || s.Cost != 0 }
 
 // Command returns the shell command of a Run, Permit or Commit step, or "".
 func (s Step) Command() string {
@@ -138,7 +148,7 @@ func withLine(err error) error {
 
 func (s Step) validate() error {
 	actions := 0
-	for _, field := range []string{s.Say, s.Write, s.Run, s.Permit, s.Commit, s.Await, s.Finish, s.Ask, s.Question, s.Lesson, s.Limit} {
+	for _, field := range []string{s.Say, s.Write, s.Run, s.Permit, s.Commit, s.Await, s.Finish, s.Ask, s.Question, s.Lesson, s.Limit, s.Task} {
 		if field != "" {
 			actions++
 		}
@@ -146,9 +156,16 @@ func (s Step) validate() error {
 	if s.Pause != 0 {
 		actions++
 	}
+	if s.isUsage() {
+		actions++
+	}
 	switch {
 	case actions != 1:
-		return errors.New("give exactly one of say, write, run, permit, commit, await, pause, finish, ask, question, lesson and limit")
+		return errors.New("give exactly one of say, write, run, permit, commit, await, pause, task, finish, ask, question, lesson, limit, and context or cost")
+	case len(s.Files) > 0 && s.Task == "":
+		return errors.New("files only go with task")
+	case s.Outage && s.Limit == "":
+		return errors.New("outage only goes with limit")
 	case s.Text != "" && s.Write == "":
 		return errors.New("text only goes with write")
 	case len(s.Report) > 0 && s.Finish == "":

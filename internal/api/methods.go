@@ -27,7 +27,7 @@ var (
 	Edit   = Method[EditRequest, Card]{"edit"}
 	// Move fails with CodeNeedsChanges or CodeUnmerged where a drop needs more.
 	Move = Method[MoveRequest, Card]{"move"}
-	// Approve accepts a plan that waits, or queues a card whose spec does.
+	// Approve accepts what a card waits for, other than its last review or an answer.
 	Approve = Method[ApproveRequest, Card]{"approve"}
 	// Decide answers the card's Request.
 	Decide = Method[DecideRequest, Card]{"decide"}
@@ -70,7 +70,7 @@ var (
 // For agents, about their own card.
 var (
 	// Shape says which report the caller's stage hands back.
-	Shape  = Method[None, board.Shape]{"shape"}
+	Shape  = Method[None, Form]{"shape"}
 	Finish = Method[board.Report, None]{"finish"}
 	Ask    = Method[AskRequest, None]{"ask"}
 	Hook   = Method[[]byte, []byte]{"hook"}
@@ -114,15 +114,15 @@ type EditRequest struct {
 	// Plan may be edited only while it waits for approval.
 	Title, Body, Spec, Plan *string
 	Choices                 *board.Choices
-	// Workflow may be changed only before the card starts. An empty one, or an
-	// empty Agent, is the project's.
+	// Another Workflow starts a waiting card again. An empty one, or an empty
+	// Agent, is the project's.
 	Workflow, Agent *string
 	After           *[]int
 }
 
 type ApproveRequest struct {
 	Card int
-	// Digest is board.Digest of the plan or spec that the user was shown.
+	// Digest is board.Digest of the plan, spec or note that the user was shown.
 	Digest string
 }
 

@@ -2,11 +2,10 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"reflect"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,25 +16,52 @@ import (
 )
 
 func (a *app) stageCommand() *cobra.Command {
-	return group("stage", "Report on the stage that this agent is running", a.finishCommand(), a.askCommand())
+	return group("stage", "Report on the stage that this agent is running", a.finishCommand(), a.taskCommand(), a.askCommand())
 }
 
 type receipt struct {
 	Accepted bool `json:"accepted"`
 }
 
-// report sends an agent's word on its stage.
-func report[In any](ctx context.Context, a *app, method api.Method[In, api.None], in In, thanks string) error {
+// callAsAgent calls a method about the caller's own card.
+func callAsAgent[In, Out any](ctx context.Context, a *app, method api.Method[In, Out], in In) (out Out, err error) {
 	c, err := a.runningClient()
 	if err != nil {
-		return err
+		return out, err
 	}
-	if _, err := method.Call(ctx, c, in); errors.Is(err, api.ErrNoDaemon) {
-		return fmt.Errorf("this is for a card's agent, and %w", err)
-	} else if err != nil {
+	if out, err = method.Call(ctx, c, in); errors.Is(err, api.ErrNoDaemon) {
+		err = fmt.Errorf("this is for a card's agent, and %w", err)
+	}
+	return out, err
+}
+
+// report sends an agent's word on its stage.
+func report[In any](ctx context.Context, a *app, method api.Method[In, api.None], in In, thanks string) error {
+	if _, err := callAsAgent(ctx, a, method, in); err != nil {
 		return err
 	}
 	return emit(a, receipt{true}, func(w io.Writer, _ receipt) { fmt.Fprintln(w, thanks) })
+}
+
+func (a *app) taskCommand() *cobra.Command {
+	var files []string
+	cmd := &cobra.Command{
+		Use: "task ID", Short: "Have a task of the plan verified and committed", Args: cobra.ExactArgs(1),
+		RunE: a.run(func(ctx context.Context, args []string) (err error) {
+			for i, file := range files {
+				if files[i], err = filepath.Abs(file); err != nil {
+					return err
+				}
+			}
+			done, err := callAsAgent(ctx, a, api.FinishTask, api.TaskRequest{Task: args[0], Files: files})
+			if err != nil {
+				return err
+			}
+			return emit(a, done, func(w io.Writer, done api.TaskReceipt) { fmt.Fprintln(w, done) })
+		}),
+	}
+	cmd.Flags().StringArrayVar(&files, "file", nil, "also commit this `PATH`, which the plan does not list for the task; repeat it for each")
+	return cmd
 }
 
 func (a *app) finishCommand() *cobra.Command {
@@ -52,7 +78,7 @@ func (a *app) finishCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				if result, err = parseReport(text); err != nil {
+				if result, err = api.ParseReport(text); err != nil {
 					return err
 				}
 			}
@@ -65,29 +91,6 @@ func (a *app) finishCommand() *cobra.Command {
 	cmd.Flags().StringVar(&summary, "summary", "", "what was done, as `TEXT`")
 	cmd.Flags().StringVar(&file, "report", "", "read the report from a JSON `FILE`")
 	return cmd
-}
-
-// parseReport words its errors for the agent that has to mend them.
-func parseReport(text string) (result board.Report, err error) {
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.DisallowUnknownFields()
-	err = decoder.Decode(&result)
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		wanted := map[reflect.Kind]string{
-			reflect.Bool: "true or false", reflect.Int: "a whole number", reflect.String: "a string",
-			reflect.Slice: "a list", reflect.Struct: "an object",
-		}
-		return result, fmt.Errorf("%s must be %s", strings.TrimSuffix("the report's "+wrong.Field, "'s "), wanted[wrong.Type.Kind()])
-	}
-	switch {
-	case errors.Is(err, io.EOF):
-		err = errors.New("the report is empty")
-	case err != nil:
-		err = fmt.Errorf("cannot read the report as JSON: %s", strings.TrimPrefix(err.Error(), "json: "))
-	case strings.TrimSpace(text[decoder.InputOffset():]) != "":
-		err = errors.New("the report must be one JSON object, with nothing after it")
-	}
-	return result, err
 }
 
 func (a *app) askCommand() *cobra.Command {

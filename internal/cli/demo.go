@@ -62,6 +62,9 @@ func addDemoCards(ctx context.Context, c *api.Client, cards []demo.Card) error {
 	var ids []int
 	for _, card := range cards {
 		request := api.CreateRequest{Title: card.Title, Body: card.Body, Column: board.Column(card.Column)}
+		if card.Verified {
+			request.Workflow, request.Choices.Design = "verified", true
+		}
 		for _, earlier := range card.After {
 			request.After = append(request.After, ids[earlier])
 		}

@@ -18,12 +18,8 @@ import (
 	"slipway/skills"
 )
 
-const (
-	// keptPrompts is how many of a card's prompts stay on disk.
-	keptPrompts = 20
-	// maxReviewedDiff bounds the diff that is read for a review.
-	maxReviewedDiff = 16 << 20
-)
+// keptPrompts is how many of a card's prompts stay on disk.
+const keptPrompts = 20
 
 // brief gives a launch its prompt, and what goes with that.
 func brief(r *run, stage board.Stage, conversation board.Conversation, launch *agent.Launch) error {
@@ -32,7 +28,7 @@ func brief(r *run, stage board.Stage, conversation board.Conversation, launch *a
 	if err != nil {
 		return err
 	}
-	overflow := filepath.Join(p.cardDir(r.Card), "context")
+	overflow := filepath.Join(p.cardDir(r.Card), "context", stage.Name)
 	b.Overflow = func(name, text string) string {
 		path := filepath.Join(overflow, name+".txt")
 		if writePrivate(path, []byte(p.secrets.mask(text))) != nil {
@@ -40,7 +36,9 @@ func brief(r *run, stage board.Stage, conversation board.Conversation, launch *a
 		}
 		return path
 	}
-	launch.Readable = []string{overflow}
+	// A resumed conversation may still look for what an earlier stage was given.
+	launch.Readable = append(p.evidenceDirs(r.Card), filepath.Dir(overflow))
+	r.agent.criteria = b.Criteria
 	for _, skill := range b.Skills {
 		launch.Readable = append(launch.Readable, skill.Dir)
 	}
@@ -77,7 +75,7 @@ func brief(r *run, stage board.Stage, conversation board.Conversation, launch *a
 func stageBrief(r *run, stage board.Stage) (skills.Brief, error) {
 	p, c := r.project, r.card
 	b := skills.Brief{
-		Card: c.ID, Title: c.Title, Stage: stage.Name, Report: string(stage.Report),
+		Card: c.ID, Title: c.Title, Stage: stage.Name, Report: stage.Report,
 		Branch: c.Workspace.Branch, Base: c.Workspace.Base, Checks: r.settings.Checks,
 		PlanApproved: c.PlanApproved, Lessons: p.now().Lessons.Active(),
 		Feedback: slices.DeleteFunc(slices.Clone(c.Feedback), func(f board.Feedback) bool { return f.For != r.order.Stage }),
@@ -103,11 +101,14 @@ func stageBrief(r *run, stage board.Stage) (skills.Brief, error) {
 			p.insist(r.ctx, board.Noted{Card: c.ID, Text: stage.Name + " goes on without a skill: " + p.line(err.Error())})
 		}
 	}
-	var errs [4]error
-	b.Instructions, errs[0] = skills.Role(stage.Role, filepath.Join(p.repo().Root, ".slipway", "roles"), filepath.Join(filepath.Dir(p.home.Config), "roles"))
+	var errs [7]error
+	b.Instructions, errs[0] = p.role(stage.Role)
 	b.Body, errs[1] = p.document(c.ID, board.Body)
 	b.Spec, errs[2] = p.document(c.ID, board.Spec)
 	b.Plan, errs[3] = p.document(c.ID, board.Plan)
+	b.Design, errs[4] = p.document(c.ID, board.Design)
+	b.Parent, errs[5] = p.parentOf(c)
+	errs[6] = addStage(r, stage, &b)
 	return b, errors.Join(errs[:]...)
 }
 
@@ -126,10 +127,10 @@ func addRepository(r *run, stage board.Stage, fresh bool, b *skills.Brief) (err 
 		}
 		b.Replies = board.EarlierReplies(timeline, stage.Name, b.Feedback)
 	}
-	if stage.Report == board.FindingsShape {
-		return addEvidence(r, b)
+	if stage.Reviews() && !b.ReviewsPlan {
+		return addEvidence(r, stage, b)
 	}
-	if b.History, b.HotFiles, err = tree.Repo.History(r.ctx, tree.Base); err != nil || !fresh {
+	if b.History, b.HotFiles, err = tree.Repo.History(r.ctx, tree.Base); err != nil || !fresh || c.Merged() {
 		return err
 	}
 	if b.Summary, err = p.document(c.ID, board.Summary); err != nil || (len(c.Feedback) == 0 && b.Summary == "") {
@@ -142,36 +143,6 @@ func addRepository(r *run, stage board.Stage, fresh bool, b *skills.Brief) (err 
 	return err
 }
 
-// addEvidence hands a reviewer what it has no shell to get.
-func addEvidence(r *run, b *skills.Brief) error {
-	p, c, tree := r.project, r.card, r.tree()
-	for _, f := range c.Review.Open() {
-		b.Findings = append(b.Findings, skills.Finding{ID: f.ID, Kind: string(f.Kind), File: f.File, Line: f.Line, Text: f.Text})
-	}
-	results, resultsErr := p.checkResults(c.ID)
-	for _, check := range results.Checks {
-		b.CheckOutput += fmt.Sprintf("%s: %s\n", check.Command, check.Outcome)
-	}
-	var diff cappedText
-	diffErr := tree.Diff(r.ctx, &diff)
-	log, logErr := tree.Log(r.ctx)
-	summary, summaryErr := p.document(c.ID, board.Summary)
-	b.Diff, b.Log, b.Summary = plain.Visible(strings.ReplaceAll(diff.String(), "\r\n", "\n")), plain.Text(log), summary
-	return errors.Join(resultsErr, diffErr, logErr, summaryErr)
-}
-
-// cappedText keeps the start of what is written to it.
-type cappedText struct{ strings.Builder }
-
-func (t *cappedText) Write(p []byte) (int, error) {
-	if t.Len() < maxReviewedDiff {
-		if t.Builder.Write(p); t.Len() >= maxReviewedDiff {
-			t.WriteString("\n[The rest of the diff is left out: it is too large.]\n")
-		}
-	}
-	return len(p), nil
-}
-
 func (p *project) promptDir(card int) string { return filepath.Join(p.cardDir(card), "prompts") }
 
 // savePrompt keeps a prompt under the number of its run, and drops the oldest.
@@ -179,7 +150,7 @@ func savePrompt(r *run, stage, prompt string) (string, error) {
 	dir := r.project.promptDir(r.Card)
 	saved, _ := os.ReadDir(dir) // there is none before the first
 	for _, old := range saved[:max(0, len(saved)-keptPrompts+1)] {
-		if err := os.Remove(filepath.Join(dir, old.Name())); err != nil {
+		if err := os.RemoveAll(filepath.Join(dir, old.Name())); err != nil {
 			return "", err
 		}
 	}

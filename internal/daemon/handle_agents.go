@@ -9,23 +9,24 @@ import (
 	"slipway/internal/api"
 )
 
-func shape(_ context.Context, req request, _ api.None) (board.Shape, error) {
-	r := req.run
-	return r.settings.policy.StageOf(r.card, r.order).Report, nil
+func shape(_ context.Context, req request, _ api.None) (api.Form, error) {
+	r, policy := req.run, req.run.settings.policy
+	return formOf(policy.WorkflowOf(r.card), policy.StageOf(r.card, r.order)), nil
 }
 
 func finish(ctx context.Context, req request, report board.Report) (api.None, error) {
-	report.Summary, report.Spec, report.Plan = req.text(report.Summary), req.text(report.Spec), req.text(report.Plan)
-	for i, item := range report.Items {
-		report.Items[i] = board.Item{Title: req.line(item.Title), Body: req.text(item.Body)}
+	r := req.run
+	_, err := r.driver(ctx)
+	if err == nil {
+		err = req.cleanReport(&report)
 	}
-	for i, f := range report.Findings {
-		report.Findings[i].File, report.Findings[i].Text = req.line(f.File), req.text(f.Text)
+	if err == nil && r.settings.policy.StageOf(r.card, r.order).Report == board.VerificationShape {
+		err = report.Cover(r.agent.criteria)
 	}
-	for i, a := range report.Answers {
-		report.Answers[i].Text = req.text(a.Text)
+	if err == nil {
+		err = r.report(ctx, board.Reported{Report: &report})
 	}
-	return api.None{}, req.run.report(ctx, board.Reported{Report: &report})
+	return api.None{}, err
 }
 
 func ask(ctx context.Context, req request, in api.AskRequest) (api.None, error) {
@@ -49,12 +50,25 @@ func (r *run) report(ctx context.Context, event board.Reported) error {
 	event.RunRef, event.Final = r.RunRef, !driver.Turns()
 	// The card may go to the user at once, who must not see the writes.
 	if event.Final && event.Check(r.settings.policy, r.current(), r.order) == nil {
-		if err := r.undoSoFar(); err != nil {
+		if stage := r.settings.policy.StageOf(r.card, r.order); event.Report != nil && stage.Fresh && !stage.Writes && stage.Name != board.BrainstormStage {
+			return r.reportAfterExit(event)
+		}
+		if err := r.undoSoFar(event.Question != nil); err != nil {
 			return err
 		}
 	}
 	_, err = r.project.do(event)
 	return err
+}
+
+// reportAfterExit ends an agent that would be ended anyway, and only then gives the
+// board its report. What is undone can then hold nothing that the user did in answer.
+func (r *run) reportAfterExit(event board.Reported) error {
+	if r.ctx.Err() != nil || !r.agent.lastWord.CompareAndSwap(nil, &event) {
+		return board.ErrStaleRun
+	}
+	close(r.agent.through)
+	return nil
 }
 
 func hook(ctx context.Context, req request, input []byte) ([]byte, error) {

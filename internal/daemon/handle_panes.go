@@ -51,7 +51,28 @@ func watchPane(ctx context.Context, req request, in api.PaneRequest, peer api.Pe
 	case in.Attach && !req.person:
 		return errPersonOnly
 	}
-	pane, release := req.panes.hold(c.ID, in.Pane)
+	key := paneKey{card: c.ID, name: in.Pane}
+	for first := true; ctx.Err() == nil; first = false {
+		s := req.now()
+		if c, err = s.Card(c.ID); err != nil {
+			return err
+		}
+		if in.Pane == api.ThreadPane {
+			key.lane = s.laneAfter(c, key.lane, in.Attach && !first)
+		}
+		inFront, cancel := s.whileInFront(ctx, in, key.lane)
+		err := watchLane(inFront, req, &in, key, peer, first)
+		moved := inFront.Err() != nil
+		if cancel(); !moved {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+// watchLane is watchPane until ctx ends. It keeps in.Size up to date.
+func watchLane(ctx context.Context, req request, in *api.PaneRequest, key paneKey, peer api.Peer[api.Frame, api.Input], first bool) error {
+	pane, release := req.panes.hold(key)
 	defer release()
 	watcher := pane.Watch()
 	defer watcher.Close()
@@ -59,16 +80,18 @@ func watchPane(ctx context.Context, req request, in api.PaneRequest, peer api.Pe
 	if in.Attach {
 		// An agent that is resumed must start at the right size.
 		watcher.Claim(in.Size.Cols, in.Size.Rows)
+		typist = &keyboard{project: req.project, card: key.card, lane: key.lane}
+	}
+	if c, _ := req.now().Card(key.card); in.Attach && first && c != nil {
 		// A card in progress gets its agent by itself.
 		if _, err := req.openChat(c, ""); err != nil && c.Column != board.InProgress {
 			return err
 		}
-		typist = &keyboard{project: req.project, card: c.ID}
 	}
 	taken := make(chan struct{})
 	go func() {
 		defer close(taken)
-		takeInput(ctx, peer.Ups, watcher, typist)
+		takeInput(ctx, peer.Ups, watcher, typist, &in.Size)
 	}()
 	// The keys typed just before a detach may still be on their way.
 	defer func() { <-taken }()
@@ -87,7 +110,7 @@ func watchPane(ctx context.Context, req request, in api.PaneRequest, peer api.Pe
 }
 
 // takeInput acts on what a client sends. keyboard is nil if it only watches.
-func takeInput(ctx context.Context, inputs <-chan api.Input, watcher *agent.Watcher, keyboard *keyboard) {
+func takeInput(ctx context.Context, inputs <-chan api.Input, watcher *agent.Watcher, keyboard *keyboard, size *api.Size) {
 	if keyboard != nil {
 		defer keyboard.leave()
 	}
@@ -108,7 +131,8 @@ func takeInput(ctx context.Context, inputs <-chan api.Input, watcher *agent.Watc
 			scrolled = true
 		case keyboard == nil:
 		case input.Resize != nil:
-			watcher.Claim(input.Resize.Cols, input.Resize.Rows)
+			*size = *input.Resize
+			watcher.Claim(size.Cols, size.Rows)
 		default:
 			if scrolled && (input.Key != nil || input.Paste != "") {
 				watcher.Scroll(0)
@@ -149,7 +173,7 @@ func send(ctx context.Context, req request, in api.TextRequest) (api.Card, error
 			err = fmt.Errorf("the agent ended first: `slipway screen %d` may show why", c.ID)
 		}
 	} else if err == nil {
-		err = req.deliver(ctx, board.RunRef{Card: c.ID, Run: c.AgentRun().ID}, text)
+		err = req.deliver(ctx, board.RunRef{Card: c.ID, Run: frontAgent(c).ID}, text)
 	}
 	if err != nil {
 		return api.Card{}, fmt.Errorf("the message was not sent: %w", err)
@@ -159,7 +183,7 @@ func send(ctx context.Context, req request, in api.TextRequest) (api.Card, error
 
 // agentSettled reports whether no agent is on its way up.
 func agentSettled(_ *snapshot, c *board.Card) bool {
-	run := c.AgentRun()
+	run := frontAgent(c)
 	return busy(c).Job != board.JobSetUp && (run == nil || run.Turn != board.Starting)
 }
 
@@ -183,7 +207,5 @@ func screen(_ context.Context, req request, in api.CardRef) (string, error) {
 	if c.RunCount == 0 && c.Workspace.State == board.Unmade {
 		return "", fmt.Errorf("#%d has not started, so it has no screen", c.ID)
 	}
-	pane, release := req.panes.hold(c.ID, api.ThreadPane)
-	defer release()
-	return pane.Text(), nil
+	return req.threadText(req.now(), c), nil
 }

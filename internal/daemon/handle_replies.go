@@ -46,9 +46,9 @@ func decide(ctx context.Context, req request, in api.DecideRequest) (api.Card, e
 	if _, err := s.Card(in.Card); err != nil {
 		return api.Card{}, err
 	}
-	l := s.live[in.Card]
+	l := s.live[in.Card].asking(in.ID)
 	r := req.runs.of(req.project, board.RunRef{Card: in.Card, Run: l.run})
-	if l.request == nil || l.request.ID != in.ID || r == nil {
+	if l.request == nil || r == nil {
 		return api.Card{}, agent.ErrNotPending
 	}
 	decision := in.Decision

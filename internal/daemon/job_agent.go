@@ -7,7 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
 
 	"slipway/agent"
 	"slipway/board"
@@ -26,18 +28,65 @@ type agentProcess struct {
 	// listening keeps the agent's events in order.
 	listening sync.Mutex
 	heard     bool
-	// undoing is held while a read-only stage's writes are undone.
-	undoing sync.Mutex
+	// billed is as much of the driver's cost as the board has heard of.
+	billed float64
+	// finishing is held while a task is verified and committed.
+	finishing sync.Mutex
+	// through is closed once lastWord holds a report that waits for the process to end.
+	through  chan struct{}
+	lastWord atomic.Pointer[board.Reported]
+	// criteria are those that its prompt numbered.
+	criteria []string
 }
 
 // runAgent runs the card's agent until it exits or the run is stopped.
 func runAgent(r *run) board.Event {
-	p := r.project
-	launch, driver, err := prepareAgent(r)
+	dir, discard, err := workplace(r)
+	var event board.Event
+	if err == nil {
+		event, err = runAgentIn(r, dir)
+		discard()
+	}
+	// The secrets end with the daemon, so their files are found while they are known.
+	if err := errors.Join(r.project.guardSecrets(context.WithoutCancel(r.ctx), r.current()), thaw(r)); err != nil {
+		return r.outcome(err)
+	}
 	if err != nil {
 		return r.outcome(err)
 	}
-	pane, release := p.panes.record(r.Card, api.ThreadPane, doing(r.order))
+	if report := r.agent.lastWord.Load(); report != nil {
+		r.project.insist(r.ctx, *report)
+	}
+	return event
+}
+
+// workplace returns the folder that the agent runs in.
+func workplace(r *run) (dir string, discard func(), err error) {
+	c, tree := r.current(), r.tree()
+	throwaway := r.settings.policy.StageOf(c, r.order).Throwaway
+	if err := r.settings.checkTrusted(); err != nil {
+		return "", nil, err
+	}
+	if throwaway && c.Merged() {
+		return r.throwaway()
+	}
+	if err := tree.Verify(r.ctx); err != nil || !throwaway {
+		return tree.Path, func() {}, missing(err, c)
+	}
+	// With a shell it could reach the card's own worktree too.
+	if err := freeze(r); err != nil {
+		return "", nil, err
+	}
+	return r.throwaway()
+}
+
+func runAgentIn(r *run, dir string) (board.Event, error) {
+	p := r.project
+	launch, driver, err := prepareAgent(r, dir)
+	if err != nil {
+		return nil, err
+	}
+	pane, release := p.panes.recordOn(paneKey{r.Card, api.ThreadPane, laneOf(r.settings.policy, r.card, r.order)}, doing(r.order))
 	defer release()
 	argv, env := driver.Command()
 	r.agent.driver = driver
@@ -45,7 +94,7 @@ func runAgent(r *run) board.Event {
 		_ = r.hear(func() ([]agent.Event, error) { return driver.Status(record), nil }) // a hint, which has no one to tell
 	})
 	if err != nil {
-		return r.outcome(fmt.Errorf("cannot start the agent: %w", err))
+		return nil, fmt.Errorf("cannot start the agent: %w", err)
 	}
 	r.agent.session = session
 	close(r.agent.launched)
@@ -57,36 +106,34 @@ func runAgent(r *run) board.Event {
 
 	select {
 	case <-session.Done():
+	case <-r.agent.through:
 	case <-r.ctx.Done():
 	}
 	if err := session.Stop(); err != nil {
 		r.survivors = fmt.Errorf("cannot end the agent: %w", err)
 	}
-	// The secrets end with the daemon, so their files are found while they are known.
-	if err := errors.Join(p.guardSecrets(context.WithoutCancel(r.ctx), r.current()), thaw(r)); err != nil {
-		return r.outcome(err)
-	}
+	// Whatever comes next must not meet a commit that is half made.
+	r.agent.finishing.Lock()
+	defer r.agent.finishing.Unlock()
 	r.agent.listening.Lock()
 	defer r.agent.listening.Unlock()
+	r.bill()
 	code := session.ExitCode()
-	return board.Exited{RunRef: r.RunRef, Code: code, Lost: launch.Conversation != "" && code != 0 && !r.agent.heard}
+	return board.Exited{RunRef: r.RunRef, Code: code, Lost: launch.Conversation != "" && code != 0 && !r.agent.heard}, nil
 }
 
-func prepareAgent(r *run) (launch agent.Launch, driver agent.Driver, err error) {
+func prepareAgent(r *run, dir string) (launch agent.Launch, driver agent.Driver, err error) {
 	p, s, c := r.project, r.settings, r.current()
 	adapter, err := s.adapter(c.Agent)
-	if err = errors.Join(err, s.checkTrusted(), p.installed()); err != nil {
+	if err = errors.Join(err, p.installed()); err != nil {
 		return launch, nil, err
-	}
-	tree := r.tree()
-	if err := tree.Verify(r.ctx); err != nil {
-		return launch, nil, missing(err, c)
 	}
 	stage := s.policy.StageOf(c, r.order)
 	tier, effort := s.policy.Model(c, stage)
 	launch = agent.Launch{
-		Dir: tree.Path, Model: s.Models[string(tier)], Effort: string(effort), ReadOnly: !stage.Writes,
-		Checks: s.Checks, Allow: s.Allow, Slipway: p.home.Binary(), Scratch: filepath.Join(p.cardDir(c.ID), "agent"),
+		Dir: dir, Model: s.Models[string(tier)], Effort: string(effort), ReadOnly: !stage.Writes && !stage.Throwaway,
+		NamedFiles: s.policy.WorkflowOf(c).BuildsTasks(stage), Checks: slices.Concat(s.Checks, s.policy.Runnable(c)),
+		Allow: s.Allow, Slipway: p.home.Binary(), Scratch: filepath.Join(p.cardDir(c.ID), strings.TrimSuffix("agent-"+laneOf(s.policy, c, r.order), "-")),
 	}
 	conversation := c.Conversations[r.order.Thread]
 	if conversation.Agent != s.agentName(c.Agent) {
@@ -100,7 +147,7 @@ func prepareAgent(r *run) (launch agent.Launch, driver agent.Driver, err error) 
 		return launch, nil, err
 	}
 	launch.Env = r.environ(p.withSecrets(p.env.get(r.ctx).ForAgent(), c.ID), c.Workspace.Port).
-		With("SLIPWAY_PROMPT_FILE="+launch.PromptFile, "SLIPWAY_EFFORT="+launch.Effort, "PWD="+tree.Path)
+		With("SLIPWAY_PROMPT_FILE="+launch.PromptFile, "SLIPWAY_EFFORT="+launch.Effort, "PWD="+dir)
 	if driver, err = adapter.Prepare(launch); err == nil && launch.ReadOnly && !driver.Confined() {
 		err = freeze(r)
 	}
@@ -113,6 +160,7 @@ func (r *run) hear(read func() ([]agent.Event, error)) error {
 	defer r.agent.listening.Unlock()
 	events, err := read()
 	p := r.project
+	p.setContext(r.RunRef, r.agent.driver.Usage().Context)
 	for _, event := range events {
 		r.agent.heard = true
 		// Whoever sees that the card is held must find its request there too.
@@ -125,11 +173,32 @@ func (r *run) hear(read func() ([]agent.Event, error)) error {
 		case event.Kind != agent.Blocked:
 			p.setActivity(r.RunRef, "")
 		}
-		if change := r.turnChange(event); change.IsNews(r.current()) {
+		// The next stage's budget must count this turn.
+		if event.Kind != agent.Working && event.Kind != agent.Blocked {
+			r.bill()
+		}
+		switch change := r.turnChange(event); {
+		case event.Cause == agent.CausePassing && r.owesReport():
+			p.insist(r.ctx, board.Ended{RunRef: r.RunRef, Failure: change.Text, Fault: board.FaultPassing})
+		case change.IsNews(r.current()):
 			p.insist(r.ctx, change)
 		}
 	}
 	return err
+}
+
+// owesReport reports whether the agent is in the middle of a stage.
+func (r *run) owesReport() bool {
+	order := r.current().Run(r.Run)
+	return order != nil && order.Job == board.JobAgent && order.Report == nil && order.Question == nil
+}
+
+// bill tells the board what the agent has cost since the last time. listening must be held.
+func (r *run) bill() {
+	if cost := r.agent.driver.Usage().Cost; cost > r.agent.billed {
+		r.project.insist(r.ctx, board.Spent{Card: r.Card, USD: cost - r.agent.billed})
+		r.agent.billed = cost
+	}
 }
 
 func (r *run) turnChange(event agent.Event) board.TurnChanged {

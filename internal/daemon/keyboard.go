@@ -22,6 +22,7 @@ const (
 type keyboard struct {
 	project *project
 	card    int
+	lane    string
 
 	mu sync.Mutex
 	// typingIn is the run that the user last typed in, until the timer fires.
@@ -57,14 +58,19 @@ func (k *keyboard) take(ctx context.Context, input api.Input) {
 	}
 }
 
-// agent returns the card's agent, and waits for one that is on its way, so that
+// agent returns the lane's agent, and waits for one that is on its way, so that
 // the first key after attaching arrives.
 func (k *keyboard) agent(ctx context.Context) *run {
-	c, err := k.project.now().Card(k.card)
-	if err != nil || c.AgentRun() == nil {
+	s := k.project.now()
+	c, err := s.Card(k.card)
+	if err != nil {
 		return nil
 	}
-	r := k.project.runs.of(k.project, board.RunRef{Card: c.ID, Run: c.AgentRun().ID})
+	order := s.agentIn(c, k.lane)
+	if order == nil {
+		return nil
+	}
+	r := k.project.runs.of(k.project, board.RunRef{Card: c.ID, Run: order.ID})
 	if r == nil || r.awaitLaunch(ctx) != nil {
 		return nil
 	}

@@ -12,20 +12,47 @@ type live struct {
 	// changes counts the times that the rest has changed.
 	changes int64
 
-	// run is the one that activity and request are of.
+	// runLive is that of the run in front, of those in byRun.
+	runLive
+	byRun map[int]runLive
+	// stale says that the files of a ready card have changed since its checks.
+	stale bool
+
+	overlaps      []api.Overlap
+	conflictsBase bool
+}
+
+// runLive is what one run is doing.
+type runLive struct {
 	run      int
 	activity string
 	request  *api.Request
 	// step says which of steps commands the activity is, if it is one.
 	step, steps int
-	// stale says that the files of a ready card have changed since its checks.
-	stale bool
-
 	// context is how full its agent's is, in percent.
 	context int
+}
 
-	overlaps      []api.Overlap
-	conflictsBase bool
+// follow forgets the runs that have ended, and brings to the front the one that
+// waits for the user, or else the one that the card is busy with.
+func (l *live) follow(c *board.Card) {
+	l.byRun = maps.Clone(l.byRun)
+	maps.DeleteFunc(l.byRun, func(id int, _ runLive) bool { return c.Run(id) == nil })
+	front, held := c.Held()
+	if !held {
+		front = busy(c)
+	}
+	l.runLive = l.byRun[front.ID]
+}
+
+// asking returns the run that waits at a request, or a zero one.
+func (l live) asking(id string) runLive {
+	for _, run := range l.byRun {
+		if run.request != nil && run.request.ID == id {
+			return run
+		}
+	}
+	return runLive{}
 }
 
 // liveAfter returns what still holds once these cards have changed.
@@ -41,8 +68,8 @@ func liveAfter(before map[int]live, cards []*board.Card) map[int]live {
 		case !ok:
 		case len(c.Runs) == 0 && !isOpen(c):
 			delete(after, c.ID)
-		case c.Run(l.run) == nil:
-			l.activity, l.request, l.step, l.steps = "", nil, 0, 0
+		default:
+			l.follow(c)
 			after[c.ID] = l
 		}
 	}
@@ -70,16 +97,29 @@ func (p *project) setActivity(ref board.RunRef, text string) { p.setStep(ref, te
 
 // setStep is setActivity for one of several commands.
 func (p *project) setStep(ref board.RunRef, text string, step, steps int) {
-	p.updateLive(ref.Card, func(c *board.Card, l *live) bool {
-		l.run, l.activity, l.request, l.step, l.steps = ref.Run, text, nil, step, steps
-		return c.Run(ref.Run) != nil
-	})
+	p.updateRun(ref, func(l *runLive) { l.activity, l.request, l.step, l.steps = text, nil, step, steps })
 }
 
 // setRequest shows the prompt that a run's agent waits at.
 func (p *project) setRequest(ref board.RunRef, request api.Request) {
+	p.updateRun(ref, func(l *runLive) { l.activity, l.request = "", &request })
+}
+
+func (p *project) setContext(ref board.RunRef, percent int) {
+	if p.now().live[ref.Card].byRun[ref.Run].context != percent {
+		p.updateRun(ref, func(l *runLive) { l.context = percent })
+	}
+}
+
+func (p *project) updateRun(ref board.RunRef, update func(*runLive)) {
 	p.updateLive(ref.Card, func(c *board.Card, l *live) bool {
-		l.run, l.activity, l.request = ref.Run, "", &request
+		run := l.byRun[ref.Run]
+		run.run = ref.Run
+		update(&run)
+		byRun := map[int]runLive{}
+		maps.Copy(byRun, l.byRun)
+		byRun[ref.Run], l.byRun = run, byRun
+		l.follow(c)
 		return c.Run(ref.Run) != nil
 	})
 }

@@ -38,6 +38,7 @@ type panes struct {
 type paneKey struct {
 	card int
 	name api.PaneName
+	lane string
 }
 
 type openPane struct {
@@ -61,8 +62,7 @@ func (ps *panes) mask() {
 }
 
 // hold returns a pane, which stays the card's until it is released.
-func (ps *panes) hold(card int, name api.PaneName) (pane *openPane, release func()) {
-	key := paneKey{card, name}
+func (ps *panes) hold(key paneKey) (pane *openPane, release func()) {
 	ps.mu.Lock()
 	defer ps.mu.Unlock()
 	open := ps.open[key]
@@ -85,7 +85,13 @@ func (ps *panes) hold(card int, name api.PaneName) (pane *openPane, release func
 // that an agent goes on below its set-up. It takes the board's size unless
 // someone is attached.
 func (ps *panes) record(card int, name api.PaneName, stage string) (pane *agent.Pane, release func()) {
-	open, letGo := ps.hold(card, name)
+	return ps.recordOn(paneKey{card: card, name: name}, stage)
+}
+
+// recordOn is record for any lane.
+func (ps *panes) recordOn(key paneKey, stage string) (pane *agent.Pane, release func()) {
+	card, name := key.card, key.name
+	open, letGo := ps.hold(key)
 	ps.mu.Lock()
 	defer ps.mu.Unlock()
 	last := slices.Max(append(ps.folder(card).Numbers(), 0))
@@ -116,8 +122,8 @@ func (ps *panes) folder(card int) transcripts.Folder {
 
 // running returns the runs that have a card's panes now. The lock must be held.
 func (ps *panes) running(card int) (runs []api.Run) {
-	for _, name := range []api.PaneName{api.ThreadPane, api.ChecksPane} {
-		if open := ps.open[paneKey{card, name}]; open != nil && open.recording != nil {
+	for key, open := range ps.open {
+		if key.card == card && open.recording != nil {
 			runs = append(runs, open.recording.run)
 		}
 	}
@@ -143,8 +149,10 @@ func (ps *panes) runs(card int) []api.Run {
 func (ps *panes) transcript(card int, run api.Run) (string, error) {
 	var pane *agent.Pane
 	ps.mu.Lock()
-	if open := ps.open[paneKey{card, run.Pane}]; open != nil && open.recording != nil && open.recording.run.Number == run.Number {
-		pane = open.Pane
+	for key, open := range ps.open {
+		if key.card == card && open.recording != nil && open.recording.run.Number == run.Number {
+			pane = open.Pane
+		}
 	}
 	ps.mu.Unlock()
 	if pane == nil {
@@ -161,7 +169,7 @@ func (ps *panes) transcript(card int, run api.Run) (string, error) {
 func (ps *panes) restore(key paneKey) *agent.Pane {
 	folder := ps.folder(key.card)
 	for _, number := range slices.Backward(folder.Numbers()) {
-		if header, err := folder.Header(number); err != nil || header.Pane != key.name {
+		if header, err := folder.Header(number); err != nil || header.Pane != key.name || key.lane != "" && header.Stage != key.lane {
 			continue
 		}
 		if header, text, err := folder.Read(number, restoredBytes); err == nil {

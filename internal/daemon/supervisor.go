@@ -1,9 +1,9 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"log/slog"
 	"runtime/debug"
@@ -46,10 +46,18 @@ func (s *supervisor) follow(p *project, after *snapshot, cards []*board.Card, pu
 				live[r.Run] = r
 			}
 		}
+		var files *cardFiles
+		for _, r := range s.runs {
+			if r.project == p && r.Card == c.ID {
+				files = r.files
+			}
+		}
 		for _, wanted := range c.Runs {
 			r := live[wanted.ID]
 			if r == nil {
 				r = newRun(p, after.settings, c, wanted)
+				files = cmp.Or(files, newCardFiles())
+				r.files = files
 				s.runs = append(s.runs, r)
 				begin = append(begin, func() { s.begin(r, stopped) })
 			}
@@ -91,9 +99,7 @@ func (s *supervisor) end(r *run) {
 	if job := r.order.Job; job != board.JobSetUp && job != board.JobWait && r.project.ctx.Err() == nil {
 		r.project.survey.touch(r.Card, 0)
 	}
-	if err := r.project.store.RemoveProcesses(r.processes()); err != nil {
-		slog.Error("cannot forget a run's processes", "error", err)
-	}
+	r.forgetProcesses()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.runs = slices.DeleteFunc(s.runs, func(other *run) bool { return other == r })
@@ -150,6 +156,7 @@ type run struct {
 	mu    sync.Mutex
 	roots []proc.ID
 
+	files *cardFiles
 	agent agentProcess
 }
 
@@ -158,7 +165,7 @@ func newRun(p *project, settings *settings, c *board.Card, order board.Run) *run
 		RunRef: board.RunRef{Card: c.ID, Run: order.ID}, project: p, order: order, card: c, settings: settings,
 		mark: home.MarkPrefix(p.home.Socket) + rand.Text(), ended: make(chan struct{}),
 	}
-	r.agent.launched = make(chan struct{})
+	r.agent.launched, r.agent.through = make(chan struct{}), make(chan struct{})
 	r.ctx, r.stop = context.WithCancel(p.ctx)
 	return r
 }
@@ -175,8 +182,7 @@ func (r *run) carryOut() (event board.Event) {
 	if r.survivors != nil {
 		return r.outcome(r.survivors)
 	}
-	// An earlier run may have been cut off before it could tidy up.
-	if err := errors.Join(r.project.guardSecrets(r.ctx, r.current()), finishSweep(r), thaw(r)); err != nil {
+	if err := tidyUp(r); err != nil {
 		return r.outcome(err)
 	}
 	switch r.order.Job {
@@ -214,6 +220,25 @@ func (r *run) adopt(id proc.ID) {
 	if err := r.project.store.AddProcess(id); err != nil {
 		// The mark still finds it after a crash.
 		slog.Error("cannot record a process", "error", err)
+	}
+}
+
+func (r *run) forgetProcesses() {
+	if err := r.project.store.RemoveProcesses(r.processes()); err != nil {
+		slog.Error("cannot forget a run's processes", "error", err)
+	}
+}
+
+// aside returns the run under a mark of its own, for commands that run while its
+// agent does: all that has a command's mark ends with that command.
+func (r *run) aside() (aside *run, done func()) {
+	aside = newRun(r.project, r.settings, r.card, r.order)
+	aside.files = r.files
+	detach := context.AfterFunc(r.ctx, aside.stop)
+	return aside, func() {
+		detach()
+		aside.stop()
+		aside.forgetProcesses()
 	}
 }
 

@@ -19,8 +19,10 @@ import (
 var (
 	//go:embed all:tides
 	program embed.FS
+	//go:embed verified.toml
+	scriptStart []byte
 	//go:embed script.toml
-	script []byte
+	scriptRest []byte
 )
 
 // check needs nothing but sh.
@@ -41,6 +43,8 @@ type Card struct {
 	Column string
 	// After holds the indexes in Cards of earlier cards that must merge first.
 	After []int
+	// Verified gives it that workflow, with a design to pick.
+	Verified bool
 }
 
 // Create makes the project under dir.
@@ -73,6 +77,7 @@ func cards() []Card {
 		{Title: "Explain the table format", Body: "Say how to write a table for another harbour.", Column: "ideas"},
 		{Title: "Twelve-hour clock", Body: "`tides ampm` prints the table with am and pm.", Column: "ideas"},
 		{Title: "Export as JSON", Body: "`tides json` prints one object for each tide.", Column: "ideas"},
+		{Title: "Summer time", Body: "The table is an hour out when the clocks go forward.", Column: "queue", Verified: true},
 	}
 }
 
@@ -145,7 +150,7 @@ func createHome(home string) error {
 	if err := os.MkdirAll(home, 0o700); err != nil {
 		return err
 	}
-	if err := os.WriteFile(config.Agents.Scripted.Script, script, 0o600); err != nil {
+	if err := os.WriteFile(config.Agents.Scripted.Script, slices.Concat(scriptStart, scriptRest), 0o600); err != nil {
 		return err
 	}
 	return os.WriteFile(filepath.Join(home, "config.toml"), text, 0o600)

@@ -19,6 +19,11 @@ type askInput struct {
 	Secret   string   `json:"secret,omitempty" jsonschema:"To ask for a password, token or key: the name of the environment variable that should hold it. You never see its value."`
 }
 
+type taskInput struct {
+	Task  string   `json:"id" jsonschema:"The task's id in the plan."`
+	Files []string `json:"files,omitempty" jsonschema:"Files that the task changed and that the plan does not list for it, from the worktree's root."`
+}
+
 type lessonInput struct {
 	Text string `json:"text" jsonschema:"One sentence that holds beyond this card, as an instruction."`
 }
@@ -34,8 +39,19 @@ func Serve(ctx context.Context, c *api.Client, version string) error {
 	server := sdk.NewServer(&sdk.Implementation{Name: "slipway", Version: version}, nil)
 
 	// Outside a run there is no stage, and the tool says so when it is called.
-	shape, _ := api.Shape.Call(ctx, c, api.None{})
-	addFinish(server, c, shape)
+	form, _ := api.Shape.Call(ctx, c, api.None{})
+	finish := &sdk.Tool{Name: "finish_stage", Description: "Report that this stage of the card is finished. The card moves on only after this call.", InputSchema: reportSchema(form)}
+	addTool(server, finish, func(ctx context.Context, report board.Report) (string, error) {
+		_, err := api.Finish.Call(ctx, c, report)
+		return "Reported. End your turn now.", err
+	})
+	if form.Tasks {
+		tool(server, "finish_task", "Report that a task of the plan is done. Slipway runs its verify command and, if that passes, commits its files.",
+			func(ctx context.Context, in taskInput) (string, error) {
+				receipt, err := api.FinishTask.Call(ctx, c, api.TaskRequest(in))
+				return receipt.String(), err
+			})
+	}
 	tool(server, "ask", "Stop the card with a question for the user. The answer comes as your next message.",
 		func(ctx context.Context, in askInput) (string, error) {
 			_, err := api.Ask.Call(ctx, c, api.AskRequest(in))
@@ -73,7 +89,11 @@ func Serve(ctx context.Context, c *api.Client, version string) error {
 // tool adds a tool that answers in text. An error goes to the model, so that it
 // can try again.
 func tool[In any](server *sdk.Server, name, description string, call func(context.Context, In) (string, error)) {
-	sdk.AddTool(server, &sdk.Tool{Name: name, Description: description},
+	addTool(server, &sdk.Tool{Name: name, Description: description}, call)
+}
+
+func addTool[In any](server *sdk.Server, tool *sdk.Tool, call func(context.Context, In) (string, error)) {
+	sdk.AddTool(server, tool,
 		func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
 			text, err := call(ctx, in)
 			if err != nil {

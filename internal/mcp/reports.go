@@ -1,89 +1,124 @@
 package mcp
 
 import (
-	"context"
-
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/google/jsonschema-go/jsonschema"
 
 	"slipway/board"
 	"slipway/internal/api"
 )
 
-// Each stage's finish_stage takes just the fields of its own report.
-
-type summaryInput struct {
-	Summary string        `json:"summary" jsonschema:"A few plain sentences: what the whole branch changes, how you tested it, and anything left undone."`
-	Answers []answerInput `json:"answers,omitempty" jsonschema:"Only if the user commented on lines: one answer for each comment."`
+type field struct {
+	name     string
+	required bool
+	schema   *jsonschema.Schema
 }
 
-type answerInput struct {
-	ID   int    `json:"id" jsonschema:"The comment's id."`
-	Text string `json:"text" jsonschema:"What you changed, or why you did not."`
+// reportSchema has just the fields of a board.Report that a stage takes.
+func reportSchema(form api.Form) *jsonschema.Schema {
+	fields := shapeFields(form.Shape)
+	if form.Writes {
+		fields = append(fields, field{"answers", false, list("Only if the user commented on lines: one answer for each comment.", object(
+			field{"id", true, typed("integer", "The comment's id.")},
+			field{"text", true, text("What you changed, or why you did not.")},
+		))})
+	}
+	if len(form.Facts) > 0 {
+		fields = append(fields, field{"facts", false, list("Those that hold.", oneOf("", form.Facts...))})
+	}
+	if form.MayFail {
+		fields = append(fields, field{"failed", false, typed("boolean", "True sends the work back, with the summary as the reason.")})
+	}
+	return object(fields...)
 }
 
-type triageInput struct {
-	Summary   string       `json:"summary" jsonschema:"One line of reasoning, which is shown on the card."`
-	Tier      board.Tier   `json:"tier" jsonschema:"light, standard, deep or hardest."`
-	Effort    board.Effort `json:"effort,omitempty" jsonschema:"low, medium, high, xhigh or max."`
-	NeedsPlan bool         `json:"needs_plan,omitempty" jsonschema:"Whether to write a plan before building."`
-}
-
-type specInput struct {
-	Summary string `json:"summary" jsonschema:"One line on what was agreed."`
-	Spec    string `json:"spec" jsonschema:"The whole spec, in Markdown."`
-}
-
-type planInput struct {
-	Summary string `json:"summary" jsonschema:"One line on the approach."`
-	Plan    string `json:"plan" jsonschema:"The whole plan, in Markdown."`
-}
-
-type findingsInput struct {
-	Summary  string         `json:"summary" jsonschema:"Your verdict on the change, in a few sentences."`
-	Findings []findingInput `json:"findings,omitempty" jsonschema:"All that is wrong now. An earlier finding that you leave out counts as fixed."`
-}
-
-type findingInput struct {
-	ID   int               `json:"id,omitempty" jsonschema:"Only to repeat an earlier finding that is still open."`
-	Kind board.FindingKind `json:"kind" jsonschema:"correctness, which sends the work back, or suggestion."`
-	File string            `json:"file,omitempty"`
-	Line int               `json:"line,omitempty"`
-	Text string            `json:"text" jsonschema:"What goes wrong, and when."`
-}
-
-func addFinish(server *sdk.Server, c *api.Client, shape board.Shape) {
+func shapeFields(shape board.Shape) []field {
+	summary := func(description string) field { return field{"summary", true, text(description)} }
+	title, body := field{"title", true, text("One line.")}, field{"body", false, text("Markdown that can be read alone.")}
 	switch shape {
 	case board.TriageShape:
-		finishTool(server, c, func(in triageInput) board.Report {
-			return board.Report{Summary: in.Summary, Tier: in.Tier, Effort: in.Effort, NeedsPlan: in.NeedsPlan}
-		})
+		return []field{
+			summary("One line of reasoning, which is shown on the card."),
+			{"tier", true, oneOf("The strength of model.", board.Tiers()...)},
+			{"effort", false, text("low, medium, high, xhigh or max.")},
+			{"needs_plan", false, typed("boolean", "Whether to write a plan before building.")},
+		}
+	case board.RouteShape:
+		return append(shapeFields(board.TriageShape), field{"workflow", true, text("One of the workflows that your prompt lists.")})
 	case board.SpecShape:
-		finishTool(server, c, func(in specInput) board.Report { return board.Report{Summary: in.Summary, Spec: in.Spec} })
+		return []field{summary("One line on what is to be built."), {"spec", true, text("The whole spec, in Markdown.")}}
 	case board.PlanShape:
-		finishTool(server, c, func(in planInput) board.Report { return board.Report{Summary: in.Summary, Plan: in.Plan} })
+		return []field{summary("One line on the approach."), {"plan", true, text("The whole plan, in Markdown.")}}
+	case board.PhasesShape:
+		return []field{summary("One line on the approach."), {"plan", true, text("The whole plan, in Markdown, with the <phase> and <task> tags that your prompt shows.")}}
 	case board.FindingsShape:
-		finishTool(server, c, func(in findingsInput) board.Report {
-			report := board.Report{Summary: in.Summary}
-			for _, f := range in.Findings {
-				report.Findings = append(report.Findings, board.Finding{ID: f.ID, Kind: f.Kind, File: f.File, Line: f.Line, Text: f.Text})
-			}
-			return report
-		})
-	default:
-		finishTool(server, c, func(in summaryInput) board.Report {
-			report := board.Report{Summary: in.Summary}
-			for _, a := range in.Answers {
-				report.Answers = append(report.Answers, board.CommentAnswer(a))
-			}
-			return report
-		})
+		return []field{summary("Your verdict, in a few sentences."), findings()}
+	case board.VerificationShape:
+		return []field{summary("Your verdict, in a few sentences."), criteria(), findings(), fixes()}
+	case board.ApproachesShape:
+		return []field{summary("One line on the choice."), {"items", true, list("Two or three approaches, the best first.", object(title, body))}}
+	case board.ItemsShape:
+		return []field{summary("One line on the list."), {"items", true, list("The whole list, in order.", object(title, body,
+			field{"after", false, list("The earlier items that it waits for, counted from 1.", typed("integer", ""))},
+			field{"role", false, text("One of the roles that your prompt lists, in place of the ordinary builder.")},
+		))}}
 	}
+	return []field{summary("A few plain sentences. If you wrote code: what the whole branch changes, how you tested it, and anything left undone.")}
 }
 
-func finishTool[In any](server *sdk.Server, c *api.Client, report func(In) board.Report) {
-	tool(server, "finish_stage", "Report that this stage of the card is finished. The card moves on only after this call.",
-		func(ctx context.Context, in In) (string, error) {
-			_, err := api.Finish.Call(ctx, c, report(in))
-			return "Reported. End your turn now.", err
-		})
+func findings() field {
+	return field{"findings", false, list("All that is wrong now. An earlier finding that you leave out counts as fixed.", object(
+		field{"id", false, typed("integer", "Only to repeat an earlier finding that is still open.")},
+		field{"kind", true, oneOf("All but a suggestion send the work back.", board.Critical, board.Correctness, board.Suggestion)},
+		field{"task", false, text("The id of the plan's task, if it is about one.")},
+		field{"file", false, text("")},
+		field{"line", false, typed("integer", "")},
+		field{"text", true, text("What goes wrong, and when.")},
+	))}
+}
+
+func criteria() field {
+	return field{"criteria", true, list("One for each numbered criterion, and any of your own.", object(
+		field{"id", false, typed("integer", "Its number in your prompt.")},
+		field{"text", false, text("Only for a criterion of your own, which has no id.")},
+		field{"verdict", true, oneOf("", board.Pass, board.Fail, board.Inconclusive)},
+		field{"evidence", true, text("The command that you ran, and the lines of its output that decide it.")},
+	))}
+}
+
+func fixes() field {
+	return field{"fixes", false, list("A task for the builder for each failure.", object(
+		field{"name", true, text("One line.")},
+		field{"files", false, list("Paths from the repository's root.", text(""))},
+		field{"action", false, text("What to change, with the input or test that fails.")},
+		field{"verify", false, text("A command that fails until it is done.")},
+	))}
+}
+
+func object(fields ...field) *jsonschema.Schema {
+	s := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}, AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}}}
+	for _, f := range fields {
+		s.Properties[f.name], s.PropertyOrder = f.schema, append(s.PropertyOrder, f.name)
+		if f.required {
+			s.Required = append(s.Required, f.name)
+		}
+	}
+	return s
+}
+
+func typed(kind, description string) *jsonschema.Schema {
+	return &jsonschema.Schema{Type: kind, Description: description}
+}
+
+func text(description string) *jsonschema.Schema { return typed("string", description) }
+
+func list(description string, item *jsonschema.Schema) *jsonschema.Schema {
+	return &jsonschema.Schema{Type: "array", Description: description, Items: item}
+}
+
+func oneOf[Word ~string](description string, words ...Word) *jsonschema.Schema {
+	s := text(description)
+	for _, word := range words {
+		s.Enum = append(s.Enum, string(word))
+	}
+	return s
 }

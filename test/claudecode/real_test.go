@@ -303,11 +303,11 @@ func TestProviderRefuses(t *testing.T) {
 	c.write(c.userSettings(), `{"permissions": {"defaultMode": "default"}, "env": {"CLAUDE_CODE_MAX_RETRIES": "0"}}`)
 	r := c.launch(agent.Launch{Prompt: firstPrompt})
 	r.expect(agent.Started, agent.Prompted)
-	if event := r.expect(agent.TurnFailed); event.Cause != agent.CauseLimit || len(c.model.Requests()) != 1 {
+	if event := r.expect(agent.TurnFailed); event.Cause != agent.CausePassing || len(c.model.Requests()) != 1 {
 		t.Errorf("got %+v after %d requests", event, len(c.model.Requests()))
 	}
 	r.send(agent.Message{Text: "a fault", FromUser: true})
-	if event := r.expect(agent.Prompted, agent.TurnFailed); event.Cause != "" {
+	if event := r.expect(agent.Prompted, agent.TurnFailed); event.Cause != agent.CausePassing {
 		t.Errorf("got %+v", event)
 	}
 	r.send(agent.Message{Text: "again", FromUser: true})

@@ -65,6 +65,14 @@ func (p *claudePlayer) asked(w *world, want turn) {
 	w.t.Fatalf("the model got no request for %+v", want)
 }
 
+// results returns what the tools have answered the model.
+func (p *claudePlayer) results() (all string) {
+	for _, r := range p.server.Requests() {
+		all += strings.Join(r.Results, "\n")
+	}
+	return all
+}
+
 func withClaude(t *testing.T, overrides ...model.Override) *world {
 	t.Parallel()
 	return &world{rig.New(t), t, &claudePlayer{overrides: overrides}}

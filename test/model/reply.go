@@ -40,6 +40,11 @@ func (r *reply) play(ctx context.Context, step scripted.Step) {
 		report := map[string]any{"summary": step.Finish}
 		maps.Copy(report, step.Report)
 		r.call("mcp__slipway__finish_stage", quote(report))
+	case step.Task != "":
+		r.call("mcp__slipway__finish_task", quote(struct {
+			ID    string   `json:"id"`
+			Files []string `json:"files,omitempty"`
+		}{step.Task, step.Files}))
 	case step.Ask != "":
 		r.call("mcp__slipway__ask", quote(struct {
 			Question string   `json:"question"`

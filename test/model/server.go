@@ -115,7 +115,11 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request) {
 	steps := nextReply(player)
 	for _, step := range steps {
 		if i < 0 && step.Limit != "" && s.firstTime(player.Card(), step.Limit) {
-			refuse(w, http.StatusTooManyRequests, step.Limit)
+			status := http.StatusTooManyRequests
+			if step.Outage {
+				status = http.StatusInternalServerError
+			}
+			refuse(w, status, step.Limit)
 			return
 		}
 	}
