@@ -119,7 +119,7 @@ func toApprove(d api.Detail) (text, digest string, runs bool) {
 	case d.Waiting == board.ReasonPlan:
 		return d.Note, "", false
 	case d.WaitingFor != "":
-		return d.Note, board.Digest(d.Note), d.WaitingFor == api.ForCommands
+		return plain.Visible(d.Note), board.Digest(d.Note), d.WaitingFor == api.ForCommands
 	}
 	return "", "", false
 }

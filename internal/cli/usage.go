@@ -54,7 +54,7 @@ func wrongArguments(cmd *cobra.Command, args []string) error {
 		return fmt.Errorf("unexpected argument %q", args[len(names)])
 	}
 	name := strings.TrimSuffix(names[len(args)], "...")
-	if name == "ID" {
+	if name == "ID" && cmd.Name() != "task" {
 		return errors.New("the card's ID is missing (a shell takes an unquoted #7 for a comment)")
 	}
 	return fmt.Errorf("%s is missing", name)

@@ -181,7 +181,7 @@ func (r *resolution) checkReference(ref reference, from Sources) error {
 		if strings.HasSuffix(ref.key, ".reviewers") {
 			roles, err := board.CheckReviewer(name)
 			for _, role := range roles {
-				err = cmp.Or(err, from.CheckRole(role))
+				err = cmp.Or(err, from.checkRole(role))
 			}
 			if err != nil {
 				return err
@@ -223,8 +223,8 @@ func (r *resolution) checkStage(table, stage string, forAll bool) error {
 	return fmt.Errorf("unknown key %s; the stages that take %s are %s", brief(table+"."+stage), table, strings.Join(known, ", "))
 }
 
-// CheckRole returns why a role cannot be used, if it cannot.
-func (from Sources) CheckRole(name string) error {
+// checkRole returns why a role cannot be used, if it cannot.
+func (from Sources) checkRole(name string) error {
 	_, err := skills.Role(name, from.folders(rolesFolder)...)
 	return err
 }

@@ -56,4 +56,14 @@ func TestWatchFollowsEveryWayOfSaving(t *testing.T) {
 	await("its folder was replaced", "g", 1)
 	write(t, root+"/.slipway/config.toml", "base = 'h'")
 	await("a save in the new folder", "h", 1)
+
+	// While a workflow is wrong, nothing loads.
+	write(t, root+"/.slipway/workflows/w.toml", "stage = [{ name = 'build', role = 'mine' }]")
+	await("a workflow appeared", "", 0)
+	write(t, root+"/.slipway/roles/mine/SKILL.md", "Build.")
+	await("its role appeared", "h", 1)
+	write(t, root+"/.slipway/roles/mine/SKILL.md", "")
+	await("the role was emptied", "", 0)
+	write(t, root+"/.slipway/workflows/w.toml", "extends = 'direct'")
+	await("the workflow was saved", "h", 1)
 }

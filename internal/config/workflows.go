@@ -47,7 +47,7 @@ func loadWorkflows(from Sources) (map[string]board.Workflow, []Grant, error) {
 	files := slices.Concat(user, repository)
 	all, err := board.Workflows(files...)
 	if err != nil {
-		return nil, nil, errors.New(visible(err.Error()))
+		return nil, nil, errors.New(visible(withoutGoTypes(err.Error())))
 	}
 	if err := checkRoles(from, files, all); err != nil {
 		return nil, nil, err
@@ -61,6 +61,19 @@ func loadWorkflows(from Sources) (map[string]board.Workflow, []Grant, error) {
 		})
 	}
 	return all, grants, nil
+}
+
+// withoutGoTypes rewords the decoder's message about a value of the wrong type.
+func withoutGoTypes(message string) string {
+	found := regexp.MustCompile(`cannot (?:decode|store) .* of type \*?(\S+)$`).FindStringSubmatch(message)
+	if found == nil {
+		return message
+	}
+	wanted := map[string]string{"int": "a whole number, without quotes", "float64": "a number, without quotes", "bool": "true or false, without quotes"}[found[1]]
+	if strings.HasPrefix(found[1], "[]") {
+		wanted = "a list, in [brackets]"
+	}
+	return strings.TrimSuffix(message, found[0]) + "the value must be " + cmp.Or(wanted, "text in quotes")
 }
 
 // workflowPaths passes over hidden files, such as an editor's locks.
@@ -114,7 +127,7 @@ func checkRoles(from Sources, files []board.WorkflowFile, all map[string]board.W
 			if role == "" {
 				continue
 			}
-			err := from.CheckRole(role)
+			err := from.checkRole(role)
 			if err == nil {
 				continue
 			}

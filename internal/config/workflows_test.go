@@ -51,9 +51,14 @@ func TestAWrongWorkflowIsRefusedWithItsLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"extends = 'direct'\n[[stage]]\n# role = 'nobody'\nname = 'build'\nrole = 'nobody'":               `:5: there is no role "nobody"`,
 		"[[stage]]\nname = 'accept-split'\nlist = ''\non_fail = ''\nitems = [{title = 'a', role = 'no'}]": `:5: there is no role "no"`,
-		"\nextends = direct":             ":2: not valid TOML",
-		"extends = 'direct'\nbugdet = 1": `:2: unknown key "bugdet"`,
-		"":                               ":1: a workflow needs a stage",
+		"stage = [{name = 'build', rounds = '1'}]":                                                        ":1: the value must be a whole number",
+		"remove = 'review'":                         ":1: the value must be a list",
+		"extends = ['direct']":                      ":1: the value must be text",
+		"stage = [{name = 'build', kind = 1}]":      ":1: the value must be text",
+		"stage = [{name = 'build', fresh = 'yes'}]": ":1: the value must be true or false",
+		"\nextends = direct":                        ":2: not valid TOML",
+		"extends = 'direct'\nbugdet = 1":            `:2: unknown key "bugdet"`,
+		"":                                          ":1: a workflow needs a stage",
 	} {
 		root := t.TempDir()
 		file := write(t, root+"/.slipway/workflows/w.toml", text)

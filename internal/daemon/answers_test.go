@@ -14,7 +14,7 @@ func TestAnAnswerIsFoundAmongOtherOutput(t *testing.T) {
 		{"\uFEFF  " + answer + "\r\n", answer},
 		{`{"level": "info"}` + "\n" + answer + "\ndone", answer},
 		{"{\n\"findings\": [\n{}\n]}", "{\n\"findings\": [\n{}\n]}"},
-		{`{"sumary": "no", "failed": true}`, `{"sumary": "no", "failed": true}`},
+		{`{"note": "no", "failed": true}`, `{"note": "no", "failed": true}`},
 		{`{"summary": "cut`, bad},
 		{`{'summary': 'python'}`, bad},
 	} {

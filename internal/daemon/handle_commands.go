@@ -9,7 +9,6 @@ import (
 
 	"slipway/board"
 	"slipway/internal/api"
-	"slipway/internal/config"
 	"slipway/skills"
 	"slipway/worktree"
 )
@@ -152,7 +151,8 @@ func (p *project) checkRole(name string) error {
 	if name == "" {
 		return nil
 	}
-	return config.Sources{UserFile: p.home.Config, Root: p.repo().Root}.CheckRole(name)
+	_, err := p.role(name)
+	return err
 }
 
 func move(ctx context.Context, req request, in api.MoveRequest) (api.Card, error) {
