@@ -2,7 +2,7 @@ version: "2"
 
 run:
   tests: true
-  build-tags: [realagent, differential]
+  build-tags: [realagent, differential, browser]
 
 linters:
   default: standard

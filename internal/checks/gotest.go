@@ -118,9 +118,9 @@ func (g *goEvents) take(e goEvent) {
 func (g *goEvents) output(pkg *goPackage, e goEvent) {
 	held, running := pkg.running[e.Test]
 	switch framing := strings.TrimLeft(e.Output, " "); {
-	case e.Test == "" && e.Output == "FAIL\n":
+	case e.Test == "" && (e.Output == "FAIL\n" || e.Output == "PASS\n"):
 		pkg.concluded = true
-	case e.Test == "" && e.Output == "PASS\n", strings.HasPrefix(framing, "=== "), strings.HasPrefix(framing, "--- FAIL: "+e.Test+" ("):
+	case strings.HasPrefix(framing, "=== "), strings.HasPrefix(framing, "--- FAIL: "+e.Test+" ("):
 	case !running:
 		g.print(e.Output)
 	case len(held) > maxHeld:

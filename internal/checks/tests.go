@@ -47,7 +47,8 @@ func RunTests(ctx context.Context, c Command, reports []string) (Result, error) 
 		tests.Opaque = shape.opaque
 	case shape.compound && !events.reachedLast:
 		tests.Opaque = "a part of it failed, so the rest did not run"
-	case strings.Contains(c.Env.Get("GOFLAGS"), "failfast") && tests.Complete:
+	// Such a flag can also come from a variable, or from pytest's own settings.
+	case tests.Complete && strings.Contains(c.Line+c.Env.Get("GOFLAGS"), "-failfast"), reported && strings.Contains(result.Output, "! stopping after "):
 		tests.Opaque = stopsEarly
 	case !shape.runner && (!reported || len(reports) == 0):
 		tests.Opaque = "it may run more than tests, and wrote no report that `test_reports` names"

@@ -30,7 +30,7 @@ func (p *proof) assess(r *run, tree worktree.Tree) error {
 	for _, path := range p.needs.Paths[:min(len(p.needs.Paths), shown)] {
 		assessed.Paths = append(assessed.Paths, plain.Line(path))
 	}
-	if c.Evidence.Commit != p.evidence.Commit {
+	if r.order.Job != board.JobLand || c.Evidence.Commit != p.evidence.Commit {
 		pasts, err := tree.Repo.Pasts(r.ctx, tree.Base, touched(p.files))
 		if err != nil {
 			return err

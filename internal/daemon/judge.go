@@ -48,8 +48,8 @@ func newJudge(p *proof, sh shell, dir string, base func() (string, error)) *judg
 	return j
 }
 
-// runCheck runs a check and writes its record. The error is a failure only if the
-// check's own result shows that there is no use in comparing it.
+// runCheck runs a check and writes its record. A passing fault is an error, since
+// there is no use in comparing it.
 func (sh shell) runCheck(dir, line string, record *api.Check) (result checks.Result, failed *failure, err error) {
 	s := sh.run.settings
 	c := sh.command(dir, line, s.CheckTimeout)

@@ -76,18 +76,23 @@ func notRun(lines ...string) []api.Check {
 	return results
 }
 
-// script runs commands in turn until one fails, which is then the error. Its
+// inOrder runs commands in turn until one fails, which is then the error. Its
 // fault is FaultWork, or FaultPassing if the command may be tried again.
-func (sh shell) script(dir string, lines []string, timeout time.Duration, what string) (results []api.Check, err error) {
-	results = notRun(lines...)
-	for i := 0; i < len(lines) && err == nil; i++ {
-		sh.announce(lines[i], i+1, len(lines))
-		results[i], err = sh.execute(sh.command(dir, lines[i], timeout), what)
+func (sh shell) inOrder(dir string, lines []string, timeout time.Duration, what string) error {
+	for i, line := range lines {
+		sh.announce(line, i+1, len(lines))
+		if _, err := sh.execute(sh.command(dir, line, timeout), what); err != nil {
+			return err
+		}
 	}
-	return results, err
+	return nil
 }
 
-// converse is script for one line, which gets input and whose standard output also goes to stdout.
+func (sh shell) script(dir string, lines []string, timeout time.Duration, what string) ([]api.Check, error) {
+	return nil, sh.inOrder(dir, lines, timeout, what)
+}
+
+// converse is inOrder for one line, which gets input and whose standard output also goes to stdout.
 func (sh shell) converse(dir, line string, input []byte, stdout io.Writer, timeout time.Duration, what string) (api.Check, error) {
 	c := sh.command(dir, line, timeout)
 	c.Input, c.Stdout = input, stdout
@@ -105,7 +110,7 @@ func (sh shell) setUp(dir, stamp string) error {
 	if err := os.RemoveAll(stamp); err != nil {
 		return err
 	}
-	if _, err := sh.script(dir, s.Setup, s.SetupTimeout, "the set-up command"); err != nil {
+	if err := sh.inOrder(dir, s.Setup, s.SetupTimeout, "the set-up command"); err != nil {
 		return err
 	}
 	return writePrivate(stamp, []byte(checks.SetupKey(dir, s.Setup)))

@@ -58,8 +58,7 @@ func furnishThrowaway(r *run, tree worktree.Tree, commit string) error {
 	}
 	pane, release := r.project.panes.record(r.Card, api.ChecksPane, setUpStage)
 	defer release()
-	_, err = shell{r, pane, port}.script(tree.Path, r.settings.Setup, r.settings.SetupTimeout, "the set-up command")
-	return forTheUser(err)
+	return forTheUser(shell{r, pane, port}.inOrder(tree.Path, r.settings.Setup, r.settings.SetupTimeout, "the set-up command"))
 }
 
 func throwawayPrefix(card int) string { return fmt.Sprintf("%d-", card) }

@@ -33,7 +33,7 @@ func (p *project) tree(ctx context.Context, c *board.Card) worktree.Tree {
 	w := c.Workspace
 	return worktree.Tree{
 		Repo: p.git(ctx), Path: p.worktreeOf(c.ID),
-		Branch: w.Branch, Base: w.Base, Private: slices.Concat(w.Private, w.Secret), Litter: worktree.Litter(w.Litter),
+		Branch: w.Branch, Base: w.Base, Private: slices.Concat(w.Private, w.Secret, p.ledger.private()), Litter: worktree.Litter(w.Litter),
 	}
 }
 

@@ -32,7 +32,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"slipway": slipway, "exits": positive(exits), "rests": positive(rests),
 			"json": jsonIs, "save": positive(save), "shows": positive(shows),
-			"settings": positive(settings), "state": positive(state), "rebuild": positive(rebuild),
+			"settings": positive(settings), "state": positive(state), "rebuild": positive(rebuild), "golang": positive(golang),
 		},
 		// A script that hangs at a FIFO should fail with its log.
 		Deadline: time.Now().Add(5 * time.Minute),
