@@ -81,9 +81,11 @@ type Slugged map[int]string
 
 func (e Slugged) apply(d *decision) error {
 	for id, slug := range e {
-		if c, err := d.Card(id); err == nil {
-			d.editListed(c).Listing.Slug = slug
+		c, err := d.Card(id)
+		if err != nil {
+			return err
 		}
+		d.editListed(c).Listing.Slug = slug
 	}
 	return nil
 }

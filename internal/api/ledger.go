@@ -8,26 +8,18 @@ var (
 	Ledger     = Method[None, LedgerView]{"ledger"}
 	InitLedger = Method[None, LedgerView]{"init-ledger"}
 	// AddRow makes an idea at the bottom of Next.
-	AddRow = Method[string, LedgerRow]{"add-row"}
-	Relist = Method[RelistRequest, LedgerRow]{"relist"}
+	AddRow = Method[string, Card]{"add-row"}
+	Relist = Method[RelistRequest, Card]{"relist"}
 	// Go starts the first card of Now that has yet to start.
 	Go = Method[None, Card]{"go"}
 )
 
 // LedgerView is the ledger with what is happening to each card.
 type LedgerView struct {
-	Path string      `json:"path"`
-	Rows []LedgerRow `json:"rows"`
+	Path string `json:"path"`
+	Rows []Card `json:"rows"`
 	// Warnings say which files are left alone, and why.
 	Warnings []string `json:"warnings"`
-}
-
-// LedgerRow is a card with its place in the ledger.
-type LedgerRow struct {
-	Slug string `json:"slug"`
-	// Horizon is in small letters, and empty for a card that is off the ledger.
-	Horizon string `json:"horizon"`
-	Card
 }
 
 // RelistRequest moves a row to the top or bottom of a horizon, or with none drops it.

@@ -85,11 +85,11 @@ func (a *app) completeRow(cmd *cobra.Command, args []string, _ string) ([]cobra.
 	return completions, cobra.ShellCompDirectiveNoFileComp
 }
 
-func (a *app) printRow(row api.LedgerRow, err error) error {
+func (a *app) printRow(row api.Card, err error) error {
 	if err != nil {
 		return err
 	}
-	return emit(a, row, func(w io.Writer, row api.LedgerRow) {
+	return emit(a, row, func(w io.Writer, row api.Card) {
 		place := "off the ledger, and still on the board"
 		if row.Horizon != "" {
 			place = "in " + strings.ToUpper(row.Horizon[:1]) + row.Horizon[1:]
@@ -110,7 +110,7 @@ func (a *app) printLedger(view api.LedgerView, err error) error {
 
 func writeLedger(w io.Writer, view api.LedgerView) {
 	const widest = 32
-	width, rows := 0, map[string][]api.LedgerRow{}
+	width, rows := 0, map[string][]api.Card{}
 	for _, row := range view.Rows {
 		width, rows[row.Horizon] = min(max(width, len([]rune(row.Slug))), widest), append(rows[row.Horizon], row)
 	}
@@ -125,7 +125,7 @@ func writeLedger(w io.Writer, view api.LedgerView) {
 		}
 		for _, row := range shown {
 			fmt.Fprintf(w, "  %-*s  ", width, row.Slug)
-			writeCard(w, row.Card)
+			writeCard(w, row)
 		}
 		if len(shown) < len(all) {
 			fmt.Fprintf(w, "  and %d more\n", len(all)-len(shown))

@@ -84,7 +84,8 @@ func everyFolder(string) bool { return true }
 
 func (p *project) syncLedger(touched func(slug string) bool) {
 	s := &p.ledger
-	if p.ctx.Err() != nil {
+	// Another repository may have been put where this one was.
+	if p.ctx.Err() != nil || p.tagOf(p.repo().CommonDir) != p.id {
 		return
 	}
 	s.files.MoveTo(p.repo().Root)

@@ -40,12 +40,12 @@ func (p *project) withLedger(command func() error) error {
 	return command()
 }
 
-func (p *project) row(s *snapshot, card int) (api.LedgerRow, error) {
+func (p *project) row(s *snapshot, card int) (api.Card, error) {
 	c, err := s.Card(card)
 	if err != nil {
-		return api.LedgerRow{}, err
+		return api.Card{}, err
 	}
-	return api.LedgerRow{Slug: c.Listing.Slug, Horizon: strings.ToLower(string(c.Horizon())), Card: p.view(s, c)}, nil
+	return p.view(s, c), nil
 }
 
 func showLedger(_ context.Context, req request, _ api.None) (api.LedgerView, error) {
@@ -58,7 +58,7 @@ func showLedger(_ context.Context, req request, _ api.None) (api.LedgerView, err
 	s := req.now()
 	rows := s.Ledger()
 	view := api.LedgerView{
-		Path: plain.Visible(filepath.Join(req.repo().Root, ledger.Path)), Rows: make([]api.LedgerRow, len(rows)), Warnings: req.ledger.warnings(),
+		Path: plain.Visible(filepath.Join(req.repo().Root, ledger.Path)), Rows: make([]api.Card, len(rows)), Warnings: req.ledger.warnings(),
 	}
 	for i, row := range rows {
 		view.Rows[i], _ = req.row(s, row.Card) // the snapshot has just listed it
@@ -91,12 +91,12 @@ func (p *project) importLedger() error {
 	return err
 }
 
-func addRow(_ context.Context, req request, text string) (api.LedgerRow, error) {
+func addRow(_ context.Context, req request, text string) (api.Card, error) {
 	if req.run == nil && !req.person {
-		return api.LedgerRow{}, errNoRun
+		return api.Card{}, errNoRun
 	}
 	if req.line(text) == "" {
-		return api.LedgerRow{}, errors.New("a card needs a title")
+		return api.Card{}, errors.New("a card needs a title")
 	}
 	var after outcome
 	err := req.withLedger(func() (err error) {
@@ -108,12 +108,12 @@ func addRow(_ context.Context, req request, text string) (api.LedgerRow, error) 
 		return err
 	})
 	if err != nil {
-		return api.LedgerRow{}, err
+		return api.Card{}, err
 	}
 	return req.row(req.now(), after.added)
 }
 
-func relist(_ context.Context, req request, in api.RelistRequest) (api.LedgerRow, error) {
+func relist(_ context.Context, req request, in api.RelistRequest) (api.Card, error) {
 	var card int
 	err := req.withLedger(func() (err error) {
 		if card, err = cardWithSlug(req.now().State, in.Slug); err == nil {
@@ -122,7 +122,7 @@ func relist(_ context.Context, req request, in api.RelistRequest) (api.LedgerRow
 		return err
 	})
 	if err != nil {
-		return api.LedgerRow{}, err
+		return api.Card{}, err
 	}
 	return req.row(req.now(), card)
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -17,7 +18,7 @@ const maxFile = 8 << 20
 var (
 	errEmpty = errors.New("it is empty: `slipway ledger init` writes it again")
 	// errRaced says that a file was saved since it was read, and has been left as it was saved.
-	errRaced = errors.New("it keeps changing")
+	errRaced = errors.New("another program keeps writing it")
 )
 
 // checkout is the folder that holds .planning. Paths in it are written with slashes.
@@ -97,23 +98,10 @@ func (c checkout) replace(name string, old, content []byte) error {
 		return err
 	}
 	draft := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+"."+rand.Text()[:8])
-	holds := func(path string, content []byte) bool {
-		now, err := os.ReadFile(path)
-		return err == nil && bytes.Equal(now, content)
-	}
-	if err = writeDraft(draft, path, content); err == nil {
-		switch {
-		case old == nil:
-			err = renameNew(draft, path)
-		case !holds(path, old):
-			err = errRaced
-		default:
-			if err = swap(draft, path); err == nil && !holds(draft, old) {
-				if err = errRaced; swap(draft, path) != nil || !holds(draft, content) {
-					return fmt.Errorf("it was saved twice while Slipway wrote it: the other version is %s", draft)
-				}
-			}
-		}
+	if err = writeDraft(draft, path, content); err == nil && old == nil {
+		err = renameNew(draft, path)
+	} else if err == nil {
+		err = swapIfUnchanged(draft, path, old, content)
 	}
 	if unsupported(err) {
 		// Some network and virtual file systems can only rename.
@@ -126,6 +114,34 @@ func (c checkout) replace(name string, old, content []byte) error {
 		return errRaced
 	}
 	return err
+}
+
+func swapIfUnchanged(draft, path string, old, content []byte) error {
+	if !holds(path, old) {
+		return errRaced
+	}
+	if err := swap(draft, path); err != nil || holds(draft, old) {
+		return err
+	}
+	if swap(draft, path) == nil && holds(draft, content) {
+		return errRaced
+	}
+	other := filepath.Join(filepath.Dir(path), "raced"+filepath.Base(draft))
+	return errors.Join(fmt.Errorf("it was saved twice while Slipway wrote it: the other version is %s", other), os.Rename(draft, other))
+}
+
+// holds reports whether a file has this content, and nobody is about to change that.
+func holds(path string, content []byte) bool {
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	if hasWriter(f) {
+		return false
+	}
+	now, err := io.ReadAll(f)
+	return err == nil && bytes.Equal(now, content)
 }
 
 // writeDraft makes a file with the permissions of the one that it is to replace.

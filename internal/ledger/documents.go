@@ -102,6 +102,8 @@ func verificationText(slug string, v board.Verification, clean func(string) stri
 // page is a Markdown file, whose first front lines are its front matter.
 type page struct {
 	text
+	// raw is nil if there is no file.
+	raw   []byte
 	front int
 	body  string
 }
@@ -112,6 +114,7 @@ var (
 )
 
 func parsePage(raw []byte) (p page, err error) {
+	p.raw = raw
 	if p.text, err = decode(raw); err != nil {
 		return p, err
 	}

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"slipway/board"
+	"slipway/internal/plain"
 )
 
 const (
@@ -39,17 +40,18 @@ func parse(raw []byte, clean func(string) string) (*file, error) {
 		if isConflictMarker(l) && quote == "" {
 			return nil, fmt.Errorf("line %d is a conflict marker: resolve the conflict", i+1)
 		}
-		if quote.holds(l.text) {
+		s := plain.Text(l.text) // a line pasted from a terminal may have its colours
+		if quote.holds(s) {
 			continue
 		}
-		if horizon, depth := parseHeading(l.text); horizon != "" {
+		if horizon, depth := parseHeading(s); horizon != "" {
 			if under, level = horizon, depth; f.sections[under] == nil {
 				f.sections[under] = &section{heading: i}
 			}
 		} else if depth > 0 && depth <= level {
 			under = ""
 		} else if under != "" {
-			f.readLine(i, under, clean)
+			f.readLine(i, s, under, clean)
 		}
 		if len(f.rows) > maxRows {
 			return nil, fmt.Errorf("it has more than %d rows", maxRows)
@@ -58,8 +60,7 @@ func parse(raw []byte, clean func(string) string) (*file, error) {
 	return f, f.checkWhole()
 }
 
-func (f *file) readLine(at int, under board.Horizon, clean func(string) string) {
-	s := f.lines[at].text
+func (f *file) readLine(at int, s string, under board.Horizon, clean func(string) string) {
 	r, ok := parseRow(s)
 	if ok && !r.linked {
 		r.Title = clean(r.rest)
@@ -124,7 +125,7 @@ func parseHeading(s string) (board.Horizon, int) {
 	word, _, _ := strings.Cut(name, "(")
 	word = strings.TrimFunc(word, func(r rune) bool { return !unicode.IsLetter(r) })
 	for _, horizon := range board.Horizons() {
-		if strings.EqualFold(word, string(horizon)) && strings.IndexAny(name, "0123456789") != 0 {
+		if strings.EqualFold(word, string(horizon)) && !unicode.IsDigit(rune(name[0])) {
 			return horizon, level
 		}
 	}

@@ -23,6 +23,8 @@ type fileMemory struct {
 	File   string `json:"file,omitempty"`
 	Board  string `json:"board,omitempty"`
 	Status string `json:"status,omitempty"`
+	// ByHand says that a person wrote the file's text.
+	ByHand bool `json:"by_hand,omitempty"`
 }
 
 func (l *Ledger) folderSlugs() []string {
@@ -137,7 +139,7 @@ func (l *Ledger) syncDocument(card int, doc document, name string, known *fileMe
 		if want, err = l.render(card, doc); err != nil {
 			return err
 		}
-		known.File, known.Board = board.Digest(text), board.Digest(want.text)
+		known.File, known.Board, known.ByHand = board.Digest(text), board.Digest(want.text), true
 		if known.Status == "" {
 			known.Status = want.status // an imported status stands until the card moves on
 		}
@@ -146,16 +148,38 @@ func (l *Ledger) syncDocument(card int, doc document, name string, known *fileMe
 	if want.text == "" || (board.Digest(want.text) == known.Board && want.status == known.Status) {
 		return nil
 	}
-	if board.Digest(want.text) != known.Board || raw == nil {
+	return l.write(card, name, page, want, known)
+}
+
+// write brings a file that has no new edit up to date.
+func (l *Ledger) write(card int, name string, old page, want rendering, known *fileMemory) error {
+	was := l.board.Clean(old.body)
+	text := was
+	if board.Digest(want.text) != known.Board || old.raw == nil {
 		text = want.text
 	}
-	if content := page.with(want, text, text != l.board.Clean(page.body)); !slices.Equal(content, raw) {
-		if err := l.checkout.replace(name, raw, content); err != nil {
+	if known.ByHand && text != was && was != "" {
+		note, err := l.keep(card, path.Base(name), was)
+		if err == nil {
+			err = l.board.Do(board.Noted{Card: card, Text: "rewrote " + note})
+		}
+		if err != nil {
 			return err
 		}
 	}
-	*known = fileMemory{board.Digest(text), board.Digest(want.text), want.status}
+	if content := old.with(want, text, text != was); !slices.Equal(content, old.raw) {
+		if err := l.checkout.replace(name, old.raw, content); err != nil {
+			return err
+		}
+	}
+	*known = fileMemory{board.Digest(text), board.Digest(want.text), want.status, known.ByHand && text == was}
 	return nil
+}
+
+// keep saves a text that is about to be replaced, and returns the end of a note that says where.
+func (l *Ledger) keep(card int, file, text string) (string, error) {
+	kept, err := l.board.Keep(card, board.Digest(text)+"-"+file, text)
+	return file + "; the text before is in " + kept, err
 }
 
 func (l *Ledger) takeEdit(card int, doc document, edited page, was rendering) error {
@@ -167,11 +191,11 @@ func (l *Ledger) takeEdit(card int, doc document, edited page, was rendering) er
 		return errors.New("it has conflict markers: resolve the conflict")
 	case was.stored != "":
 		// The file may come from an old branch, and the board's text be in no commit.
-		kept, err := l.board.Keep(card, board.Digest(was.stored)+"-"+doc.file, was.text)
+		note, err := l.keep(card, doc.file, was.text)
 		if err != nil {
 			return err
 		}
-		edit.Note = fmt.Sprintf("took the %s from %s; the one before is in %s", doc.name, doc.file, kept)
+		edit.Note = "took in " + note
 	}
 	return l.board.Do(edit)
 }

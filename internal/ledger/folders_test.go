@@ -80,6 +80,10 @@ func TestAHandEditWinsAndTheOtherTextIsKept(t *testing.T) {
 	p.edit(specFile, "The key", "My key")
 	equal(t, p.texts["1spec"], "## Problem\n\nMy key is [secret].")
 	equal(t, strings.Join(p.kept, ""), "From the board")
+
+	p.does(board.Edit{Card: 1, Spec: new("Newer")})
+	p.holds(specFile, "\nNewer\n")
+	equal(t, p.kept[1], "## Problem\n\nMy key is [secret].")
 }
 
 func TestARefusedEditIsNeverOverwritten(t *testing.T) {

@@ -33,6 +33,7 @@ func TestRowsAsPeopleTypeThem(t *testing.T) {
 		"- [x](http://h) is a link":            "Now x-http-h-is-a-link: [x](http://h) is a link",
 		"- [ ] 検索を速くする と":                      "Now 検索を速くする-と: 検索を速くする と",
 		"- [ ] **../../etc** — \x1b[31mred":    "Now etc: red",
+		"\x1b[1m- csv: as\u00a0CSV\x1b[m":      "Now csv: as CSV",
 		"- [ ] use hunter2 here":               "Now use-secret-here: use [secret] here",
 		"- [X] **csv** — as CSV":               "Shipped csv: as CSV",
 		"- [x] csv -> .planning/archive/../..": "Now csv: csv",
@@ -160,8 +161,9 @@ func TestReplaceNeverOverwritesASave(t *testing.T) {
 		p.save("draft", saved)
 		p.must(os.Rename(filepath.Join(p.dir, "draft"), filepath.Join(p.dir, Path)))
 		// A write that began before the save shows for a moment, and is taken back.
-		for now := ""; !strings.HasPrefix(now, saved+"."); now = p.read(Path) {
-			if strings.HasSuffix(now, strings.Repeat(".", 200)) {
+		seen := map[string]bool{}
+		for now := saved; !strings.HasPrefix(now, saved+"."); now = p.read(Path) {
+			if seen[now] = true; len(seen) > 2 {
 				t.Fatalf("%q was overwritten", saved)
 			}
 		}

@@ -108,8 +108,10 @@ func (w *rewriting) put(at int, want board.Row) {
 		w.before[at] = append(w.before[at], placed{line{text: (&row{bullet: w.usualBullet()}).show(want)}, want})
 		return
 	}
-	l := line{r.show(want), w.lines[r.at].end}
-	w.changed = w.changed || l != w.lines[r.at]
+	l := w.lines[r.at]
+	if shown := r.show(want); shown != r.bullet+r.box+r.label+r.rest {
+		l.text, w.changed = shown, true
+	}
 	w.before[at] = append(w.before[at], placed{l, want})
 	if r.linked && r.rest != "" && r.Horizon == board.Shipped && want.Horizon != board.Shipped {
 		// The link goes, and the remark after it becomes a note.

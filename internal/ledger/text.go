@@ -3,6 +3,7 @@ package ledger
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -30,8 +31,13 @@ func decode(raw []byte) (text, error) {
 	}
 	decoded, err := t.encoding.NewDecoder().Bytes(raw)
 	t.lines = splitLines(string(decoded))
-	if err != nil || !utf8.Valid(decoded) || bytes.IndexByte(decoded, 0) >= 0 || !bytes.Equal(t.encode(), raw) {
-		return t, errors.New("it is not UTF-8 text: save it as UTF-8")
+	for i, l := range t.lines {
+		if !utf8.ValidString(l.text) || strings.ContainsRune(l.text, 0) {
+			return t, fmt.Errorf("line %d has a NUL or is not UTF-8: save it as UTF-8 text", i+1)
+		}
+	}
+	if err != nil || !bytes.Equal(t.encode(), raw) {
+		return t, errors.New("it has a damaged character: save it as UTF-8 text")
 	}
 	return t, nil
 }
