@@ -147,7 +147,7 @@ func proofScenes() []scene {
 	toOption := func(n int) string { return "e" + strings.Repeat(tab, 2+n) }
 	list := []scene{
 		{name: "working", card: inPhases, keys: "]]", sign: "✓ Task 1"},
-		{name: "retry", card: retrying, keys: "v", sign: "tries again in 30s"},
+		{name: "retry", card: retrying, keys: "v", sign: "Retry      the registry"},
 		{name: "design-waits", card: picksDesign, sign: "A table of codes"},
 		{name: "design", card: picksDesign, keys: "r" + down, sign: "● A table of codes"},
 		{name: "plan", card: phasedPlan, keys: enter, sign: "Its claims hold"},

@@ -154,7 +154,7 @@ func waiting(c *api.Card) Status {
 		return says(look.Attention+look.Bold, "? question").with(c.Note)
 	case board.ReasonPlan:
 		if c.WaitingFor == api.ForPlanReview {
-			return says(look.Attention+look.Bold, "◆ plan is stuck", "◆ stuck plan").with("its review objects")
+			return says(look.Attention+look.Bold, "◆ plan is stuck", "◆ stuck plan")
 		}
 		return says(look.Attention+look.Bold, "◆ plan to read", "◆ plan")
 	case board.ReasonApproval:

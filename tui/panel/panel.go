@@ -83,7 +83,7 @@ func (m *Model) Tab() Tab {
 		return Card
 	case m.Picked != Auto && m.Picked.exists(c):
 		return m.Picked
-	case c.Request != nil:
+	case c.Request != nil, c.Retry != "":
 		return Review
 	case c.Held != "" || cards.Interviewing(c) || c.Column == board.InProgress && !cards.Checking(c):
 		return Thread

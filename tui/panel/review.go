@@ -69,6 +69,8 @@ func (s *sheet) note(c *api.Card, d *api.Detail) {
 		s.section("Merged", look.Good.Wrap(fmt.Sprintf("into %s as %.10s", cmp.Or(d.Base, "the base"), c.Merged), s.prose()))
 	case c.Request != nil:
 		s.request(c.Request)
+	case c.Retry != "":
+		s.section("Retry", look.Attention.Wrap(c.Retry, s.prose()))
 	case c.Held != "":
 		s.section("Held", look.Attention.Wrap(c.Held, s.prose()))
 	}
