@@ -118,8 +118,12 @@ func (t Tree) diff(ctx context.Context, w io.Writer, format ...string) error {
 	if err := g.withConfig("core.ignoreStat=false").setEntries(ctx, entries); err != nil {
 		return err
 	}
-	rewritten := paths(slices.DeleteFunc(all, func(c change) bool { return !t.onlyRewritten(c) }))
-	if err := g.feed(ctx, rewritten, "update-index", "--assume-unchanged", "-z", "--stdin"); err != nil {
+	// These are tracked, and what changed in them will not be committed.
+	isPrivate := newPathSet(t.Private).covers
+	unshown := paths(slices.DeleteFunc(all, func(c change) bool {
+		return !t.onlyRewritten(c) && (!isPrivate(c.path) || c.untracked() || strings.HasPrefix(c.headEntry, modeNone))
+	}))
+	if err := g.feed(ctx, unshown, "update-index", "--assume-unchanged", "-z", "--stdin"); err != nil {
 		return err
 	}
 	return g.diff(ctx, w, "diff-index", format, start)
