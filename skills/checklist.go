@@ -23,7 +23,7 @@ func ReadChecklist(path string) (items []string, err error) {
 	)
 	var fenced, open, prose bool
 	for raw := range strings.Lines(comment.ReplaceAllString(text, "")) {
-		line := strings.Join(strings.Fields(plain.Line(raw)), " ")
+		line := strings.TrimSpace(strings.NewReplacer("\t", " ", "\u00a0", " ").Replace(plain.Text(raw)))
 		indented := strings.TrimLeft(raw, " \t\u00a0") != raw
 		switch mark := marker.FindString(line); {
 		case strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~"):

@@ -64,10 +64,12 @@ type mcpServer struct {
 	Env     map[string]string `json:"env"`
 	// AlwaysLoad shows the tools to the model without its searching for them.
 	AlwaysLoad bool `json:"alwaysLoad"`
+	// Timeout, in milliseconds, leaves a silent verify command to Slipway's own limit.
+	Timeout int `json:"timeout"`
 }
 
 func writeMCPConfig(l agent.Launch) (string, error) {
-	server := mcpServer{Command: l.Slipway, Args: []string{"mcp"}, Env: map[string]string{}, AlwaysLoad: true}
+	server := mcpServer{Command: l.Slipway, Args: []string{"mcp"}, Env: map[string]string{}, AlwaysLoad: true, Timeout: answerTimeout * 1000}
 	for _, name := range []string{"SLIPWAY_RUN", "SLIPWAY_SOCKET"} {
 		server.Env[name] = l.Env.Get(name)
 	}

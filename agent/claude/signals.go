@@ -103,16 +103,16 @@ func (h hook) shellCommand() string {
 
 // failure goes by the error's code alone, since its text could be anything.
 func (h hook) failure() (cause agent.Cause, text string) {
-	switch {
-	case h.Error == "rate_limit":
+	switch h.Error {
+	case "rate_limit":
 		cause, text = agent.CauseLimit, "Claude Code hit its usage limit"
-	case h.Error == "overloaded":
+	case "overloaded":
 		cause, text = agent.CausePassing, "Claude Code's provider is overloaded"
-	case h.Error == "authentication_failed", h.Error == "oauth_org_not_allowed":
+	case "authentication_failed", "oauth_org_not_allowed":
 		cause, text = agent.CauseLogin, "Claude Code is not logged in; attach and run /login"
-	case h.Error == "billing_error", h.Error == "account_on_hold":
+	case "billing_error", "account_on_hold":
 		cause, text = agent.CauseLogin, "Claude Code's account has a billing problem"
-	case h.Error == "server_error":
+	case "server_error":
 		cause, text = agent.CausePassing, "Claude Code's provider has a fault"
 	default:
 		text = "Claude Code's request failed"

@@ -143,7 +143,7 @@ func reviewedDiff(r *run, stage board.Stage) (text string, err error) {
 	switch head := cmp.Or(frozen, c.Head, "refs/heads/"+tree.Branch); {
 	case c.Merged():
 		write = tree.Repo.Between(c.Landed.From, c.Landed.To).Diff
-	case stage.ForEach != "" && c.Progress.From != "":
+	case r.settings.policy.WorkflowOf(c).Phased(stage) && c.Progress.From != "":
 		write = tree.Repo.Between(c.Progress.From, head).Diff
 	case frozen != "":
 		span, err := tree.UpTo(r.ctx, frozen)

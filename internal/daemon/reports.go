@@ -3,6 +3,7 @@ package daemon
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"slipway/board"
 	"slipway/internal/api"
@@ -83,12 +84,12 @@ func (p *project) criteria(card int) ([]string, error) {
 		}
 	}
 	listed, err := skills.ReadChecklist(filepath.Join(p.repo().Root, ".planning", "verify-checklist.md"))
-	all := append(own, listed...)
+	all := slices.Concat(own, listed)
 	if len(all) > maxCriteria {
 		return nil, fmt.Errorf("the card and .planning/verify-checklist.md have %d criteria, and a verifier can take %d", len(all), maxCriteria)
 	}
 	for i := range all {
-		all[i] = p.line(all[i])
+		all[i] = p.text(all[i])
 	}
 	return all, err
 }

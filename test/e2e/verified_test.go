@@ -18,7 +18,7 @@ import (
 
 const verifiedScript = `[[rule]]
 stage = "spec"
-steps = [{ finish = "Greet.", report = { spec = "## Acceptance Criteria\n\n- [ ] It says hello.\n" } }]
+steps = [{ finish = "Greet.", report = { spec = "## Acceptance Criteria\n\n- [ ] It says  hello.\n" } }]
 
 [[rule]]
 stage = "design"
@@ -105,7 +105,7 @@ func TestVerifiedFromStartToMerge(t *testing.T) {
 		holds(t, prompts["plan"], "Three files\n\nA word in each.")
 		holds(t, prompts["phase-review"], "+++ b/bye.txt")
 		equal(t, "the last phase's review has the first's diff", strings.Contains(prompts["phase-review"], "+++ b/hello.txt"), false)
-		holds(t, prompts["verify"], "1. It says hello.\n2. Nothing is logged.")
+		holds(t, prompts["verify"], "1. It says  hello.\n2. Nothing is logged.")
 
 		w.Run("merge", "1")
 		equal(t, "files", strings.Join(strings.Fields(w.Git("ls-files")), " "), "README.md bye.txt extra.txt hello.txt later.txt world.txt")
