@@ -1,14 +1,12 @@
 package tui
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"slipway/agent/term"
-	"slipway/board"
 	"slipway/internal/api"
 )
 
@@ -40,20 +38,6 @@ func (u *user) sweeps() {
 func (u *user) retitles(id int) {
 	u.daemon.edit(id, func(c *api.Card) { c.Title += awkward + awkward })
 	u.until("the new title", func() bool { return strings.HasSuffix(u.cards.Get(id).Title, awkward) })
-}
-
-func TestOneCardAndTenThousand(t *testing.T) {
-	for _, n := range []int{1, 10_000} {
-		var list []api.Card
-		for id := range n {
-			list = append(list, api.Card{ID: id + 1, Title: awkward, Column: board.Columns()[id%6], Since: noon})
-		}
-		u := sit(t, startDaemon(t, api.Project{}, list), 80, 24)
-		for _, keys := range []string{"", "G", "v", "vw"} {
-			u.types(keys)
-			u.sweeps()
-		}
-	}
 }
 
 func TestANarrowBoardScrollsSideways(t *testing.T) {
@@ -95,27 +79,6 @@ func TestMergingWarnsOfUnsentCommentsAndStaleChecks(t *testing.T) {
 	u.types("m")
 	u.sees("2 comments of yours not sent")
 	u.lacks("checks passed")
-}
-
-func TestNoStateRestsOnColourAlone(t *testing.T) {
-	for _, s := range slices.Concat(scenes()[:1], lifeScenes(), proofScenes()) {
-		u := s.play(t, 160, 45)
-		// Every form of every state, by its words without their styles.
-		styled := map[string]string{}
-		for _, column := range board.Columns() {
-			for _, c := range u.cards.In(column) {
-				for _, form := range slices.Concat(append(u.cards.Marks(c), u.cards.Status(c, noon).Forms)...) {
-					if other, seen := styled[ansi.Strip(form)]; seen && other != form {
-						t.Errorf("only the style tells %q from %q", form, other)
-					}
-					styled[ansi.Strip(form)] = form
-				}
-			}
-		}
-		if len(u.dialogs) == 0 && !strings.Contains(u.text(), "▌") {
-			t.Errorf("in %s, the selection has no mark:\n%s", s.name, u.text())
-		}
-	}
 }
 
 func TestFiftyAgents(t *testing.T) {

@@ -33,9 +33,10 @@ func steps(now string, names ...string) (list []api.Step) {
 	state := api.StepDone
 	for _, name := range names {
 		step := api.Step{Name: name, State: state}
-		if name == now {
+		switch name {
+		case now:
 			step.State, state = api.StepNow, api.StepAhead
-		} else if name == "design" {
+		case "design":
 			step.State = api.StepSkipped
 		}
 		if name == "security" || name == "performance" {

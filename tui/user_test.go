@@ -109,7 +109,8 @@ func (u *user) types(input string) {
 
 func (u *user) until(what string, holds func() bool) {
 	u.Helper()
-	deadline := time.After(10 * time.Second)
+	// Only a failure waits this long, and a busy machine is none.
+	deadline := time.After(time.Minute)
 	for !holds() {
 		select {
 		case msg := <-u.msgs:

@@ -172,12 +172,13 @@ func waiting(c *api.Card) Status {
 
 func ready(c *api.Card) Status {
 	word, detail := (look.Good + look.Bold).On("✓ ready"), c.Note
-	if c.Checks != board.ChecksPassed {
+	switch {
+	case c.Checks != board.ChecksPassed:
 		word = (look.Attention + look.Bold).On("◆ ready")
 		detail, _ = Checks(c)
-	} else if c.Stale {
+	case c.Stale:
 		word, detail = (look.Attention + look.Bold).On("◆ ready"), "stale checks"
-	} else if c.OldFailures > 0 {
+	case c.OldFailures > 0:
 		word, detail = (look.Attention + look.Bold).On("◆ ready"), look.Count(c.OldFailures, "old failure")
 	}
 	return Status{Forms: []string{fmt.Sprintf("%s +%d −%d", word, c.Added, c.Removed), word}}.with(detail)
@@ -222,11 +223,12 @@ func Checks(c *api.Card) (string, look.Style) {
 
 func done(c *api.Card, now time.Time) Status {
 	word := "done"
-	if c.Merged != "" {
+	switch {
+	case c.Merged != "":
 		word = "merged"
-	} else if len(c.Children) > 0 && c.Files == 0 {
+	case len(c.Children) > 0 && c.Files == 0:
 		return says(look.Faint, "split into "+Numbers(c.Children), "split: "+look.Count(len(c.Children), "card"), "split")
-	} else if c.Branch != "" {
+	case c.Branch != "":
 		return says(look.Faint, "not merged, branch kept", "not merged")
 	}
 	elapsed, until := age(c.Since, now)

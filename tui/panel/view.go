@@ -188,11 +188,12 @@ func (m *Model) ChangesAt() time.Time {
 
 func (m *Model) progress(width int) string {
 	long, short := "● Running the checks", "● Checks"
-	if cards.Merging(m.card) {
+	switch {
+	case cards.Merging(m.card):
 		long, short = "● Merging: the checks run on the result first", "● Merging"
-	} else if m.card.Job == board.JobSetUp {
+	case m.card.Job == board.JobSetUp:
 		long, short = "● Setting up the worktree", "● Set-up"
-	} else if m.card.Job != board.JobChecks {
+	case m.card.Job != board.JobChecks:
 		long, short = "● Running "+m.card.Doing, "● "+m.card.Doing
 	}
 	margin, rest := look.Margin(width), "  "+m.elapsed+"  "+look.Faint.On(cards.Activity(m.card))
