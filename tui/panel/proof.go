@@ -146,7 +146,7 @@ func (s *sheet) verification(c *api.Card, v *board.Verification) (lines []string
 }
 
 func (s *sheet) risk(c *api.Card, r *api.Risk) (lines []string) {
-	if r == nil {
+	if r == nil || r.Tier == "low" && len(r.Needs())+len(r.Reasons) == 0 {
 		return nil
 	}
 	style := look.Plain
