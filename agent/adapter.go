@@ -33,8 +33,9 @@ type Launch struct {
 	// Model and Effort are empty for the agent's own defaults.
 	Model, Effort string
 	ReadOnly      bool
-	// NamedFiles has the agent refuse commands that stage every change, if it can.
-	NamedFiles bool
+	// Tasks says that it builds a plan's tasks. As far as it can be, it is then
+	// refused commands that stage every change, and made to wait for finish_task.
+	Tasks bool
 	// Checks are the shell commands that the agent may run without asking.
 	Checks []string
 	// Allow holds more permission rules, in Claude Code's form. A read-only

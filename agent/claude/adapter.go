@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -24,6 +25,8 @@ const readOnlyTools = "Read,Grep,Glob,ToolSearch," + questionTool
 const (
 	effortVar  = "CLAUDE_CODE_EFFORT_LEVEL"
 	retriesVar = "CLAUDE_CODE_MAX_RETRIES"
+	// backgroundVar is how long an MCP tool may run before the model is told to go on without it.
+	backgroundVar = "CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS"
 	// Either of these picks how Claude Code draws.
 	inlineVar, fullScreenVar = "CLAUDE_CODE_DISABLE_ALTERNATE_SCREEN", "CLAUDE_CODE_NO_FLICKER"
 	// retries take about 40 seconds. Claude Code's own ten take three minutes,
@@ -67,7 +70,7 @@ func (a Adapter) Prepare(l agent.Launch) (agent.Driver, error) {
 		// can, the user's own mode is safe, and lets the model ask questions.
 		argv = append(argv, "--strict-mcp-config", "--tools="+readOnlyTools)
 	}
-	d := &driver{env: environment(l), rebrief: l.Rebrief, namedFiles: l.NamedFiles, changed: make(chan struct{}), sending: make(chan struct{}, 1)}
+	d := &driver{env: environment(l), rebrief: l.Rebrief, namedFiles: l.Tasks, changed: make(chan struct{}), sending: make(chan struct{}, 1)}
 	d.usage.fresh = l.Conversation == ""
 	if l.Prompt != "" {
 		argv = append(argv, "--", asText(l.PromptArgument()))
@@ -85,6 +88,10 @@ func environment(l agent.Launch) proc.Env {
 	// On the alternate screen the conversation would leave no scrollback to search or keep.
 	if env.Get(inlineVar)+env.Get(fullScreenVar) == "" {
 		env = env.With(inlineVar + "=1")
+	}
+	// A builder that went on while a task is verified would change what gets committed.
+	if l.Tasks {
+		env = env.With(backgroundVar + "=" + strconv.Itoa(answerTimeout*1000))
 	}
 	// The variable outranks the flag.
 	if l.Effort != "" && env.Get(effortVar) != "" {

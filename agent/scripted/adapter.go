@@ -60,7 +60,7 @@ func (a Adapter) Prepare(l agent.Launch) (agent.Driver, error) {
 	if l.ReadOnly {
 		argv = append(argv, "-read-only")
 	}
-	if l.NamedFiles {
+	if l.Tasks {
 		argv = append(argv, "-named-files")
 	}
 	started := make(chan struct{})

@@ -11,7 +11,7 @@ import (
 )
 
 // Refusal tells an agent why such a command was not run.
-const Refusal = "Each task gets a commit of just its own files, so `git add .`, `git add -A` and `git commit -a` are refused in this stage. " +
+const Refusal = "each task gets a commit of just its own files, so `git add .`, `git add -A` and `git commit -a` are refused in this stage. " +
 	"Call finish_task, which commits for you, or name each file"
 
 // TakesAll reports whether a script has such a command.

@@ -132,7 +132,7 @@ func prepareAgent(r *run, dir string) (launch agent.Launch, driver agent.Driver,
 	tier, effort := s.policy.Model(c, stage)
 	launch = agent.Launch{
 		Dir: dir, Model: s.Models[string(tier)], Effort: string(effort), ReadOnly: !stage.Writes && !stage.Throwaway,
-		NamedFiles: s.policy.WorkflowOf(c).BuildsTasks(stage), Checks: slices.Concat(s.Checks, s.policy.Runnable(c)),
+		Tasks: s.policy.WorkflowOf(c).BuildsTasks(stage), Checks: slices.Concat(s.Checks, c.Choices.Checks, s.policy.Runnable(c)),
 		Allow: s.Allow, Slipway: p.home.Binary(), Scratch: filepath.Join(p.cardDir(c.ID), strings.TrimSuffix("agent-"+laneOf(s.policy, c, r.order), "-")),
 	}
 	conversation := c.Conversations[r.order.Thread]

@@ -145,7 +145,6 @@ func runVerify(r *run, title string, commands []string) error {
 		return err
 	}
 	return keepingClean(r, true, func() error {
-		_, err := sh.script(dir, commands, r.settings.CheckTimeout, "the verify command")
-		return err
+		return sh.inOrder(dir, commands, r.settings.CheckTimeout, "the verify command")
 	})
 }

@@ -88,10 +88,6 @@ func (sh shell) inOrder(dir string, lines []string, timeout time.Duration, what 
 	return nil
 }
 
-func (sh shell) script(dir string, lines []string, timeout time.Duration, what string) ([]api.Check, error) {
-	return nil, sh.inOrder(dir, lines, timeout, what)
-}
-
 // converse is inOrder for one line, which gets input and whose standard output also goes to stdout.
 func (sh shell) converse(dir, line string, input []byte, stdout io.Writer, timeout time.Duration, what string) (api.Check, error) {
 	c := sh.command(dir, line, timeout)
