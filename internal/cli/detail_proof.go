@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"slipway/board"
 	"slipway/internal/api"
 	"slipway/tui/cards"
 	"slipway/tui/look"
@@ -72,10 +71,7 @@ func checkLines(d api.Detail) []string {
 	if d.Checks == "" {
 		return nil
 	}
-	heading := verdict(d.Checks)
-	if d.Checks == board.ChecksPassed && d.OldFailures > 0 {
-		heading = string(api.CheckNoWorse)
-	}
+	heading := verdict(d.Card)
 	if heading += fmt.Sprintf(" at %.10s", d.Results.Commit); d.Results.OnMerge {
 		heading += ", merged with " + d.Base
 	}

@@ -23,7 +23,7 @@ func state(c api.Card) string {
 	case !c.Until.IsZero():
 		return "rate limit, resumes at " + c.Until.Local().Format("Jan _2 15:04:05")
 	case c.Waiting == board.ReasonReady && c.Note == "":
-		return fmt.Sprintf("ready, +%d -%d, %s", c.Added, c.Removed, verdict(c.Checks)) + caveats(c)
+		return fmt.Sprintf("ready, +%d -%d, %s", c.Added, c.Removed, verdict(c)) + caveats(c)
 	case c.Waiting == board.ReasonApproval && c.Column == board.Brainstorm:
 		return "spec to read"
 	case subject(c) != "":
@@ -100,14 +100,16 @@ func caveats(c api.Card) (text string) {
 	return text
 }
 
-func verdict(v board.Verdict) string {
-	switch v {
-	case "":
+func verdict(c api.Card) string {
+	switch {
+	case c.Checks == "":
 		return "checks not run"
-	case board.NoChecks:
+	case c.Checks == board.NoChecks:
 		return "no checks"
+	case c.Checks == board.ChecksPassed && c.OldFailures > 0:
+		return string(api.CheckNoWorse)
 	}
-	return "checks " + string(v)
+	return "checks " + string(c.Checks)
 }
 
 func cardList(cards []int) string {
