@@ -8,9 +8,11 @@ import (
 
 // Alone is a stage or group that runs by itself, and where the card was before.
 type Alone struct {
-	Name    string `json:"name"`
-	Stage   string `json:"stage,omitempty"`
-	Item    int    `json:"item,omitempty"`
+	Name  string `json:"name"`
+	Stage string `json:"stage,omitempty"`
+	Item  int    `json:"item,omitempty"`
+	// Plan is the plan's digest.
+	Plan    string `json:"plan,omitempty"`
 	Waiting Reason `json:"waiting,omitempty"`
 	Note    string `json:"note,omitempty"`
 }
@@ -42,6 +44,14 @@ func (p Policy) StagesToRun(c *Card) (names []string) {
 	return names
 }
 
+// alone returns the stages that a name runs, also those that the card's risk has put in another group.
+func (w Workflow) alone(name string) []Stage {
+	if w.index(name) >= 0 {
+		return w.named(name)
+	}
+	return slices.DeleteFunc(slices.Clone(w.Stages), func(s Stage) bool { return s.Group != name && builtinStages().Stage(s.Name).Group != name })
+}
+
 func (e RunStage) apply(d *decision) error {
 	c, err := d.commanded(e.Card)
 	if err != nil {
@@ -51,19 +61,22 @@ func (e RunStage) apply(d *decision) error {
 		return fmt.Errorf("#%d is still being worked on: wait for it, or stop it with `slipway move %d human-review`", c.ID, c.ID)
 	}
 	d.endAlone(c)
+	if err := d.checkPlace(c); err != nil {
+		return err
+	}
 	switch names := d.policy.StagesToRun(c); {
 	case len(names) == 0:
 		return fmt.Errorf("#%d has merged, and its workflow has no stage after that", c.ID)
 	case !slices.Contains(names, e.Stage):
 		return fmt.Errorf("#%d cannot run a stage %q: use one of %s", c.ID, e.Stage, joined(names))
 	}
-	c.Alone = Alone{Name: e.Stage, Stage: c.Stage, Item: c.Progress.Item, Waiting: c.Waiting, Note: c.Note}
+	c.Alone = Alone{Name: e.Stage, Stage: c.Stage, Item: c.Progress.Item, Plan: c.PlanDigest, Waiting: c.Waiting, Note: c.Note}
 	if c.Offer != "" {
 		c.Alone.Waiting = ReasonStopped
 	}
 	w := d.workflow(c)
-	first := w.named(e.Stage)[0]
-	if first.Writes && c.PlanDigest != "" && !c.PlanApproved && w.has(func(s Stage) bool { return s.Reason == ReasonPlan && d.applies(c, s) }) {
+	first := w.alone(e.Stage)[0]
+	if first.Writes && d.planGate(c) >= 0 {
 		return fmt.Errorf("the plan of #%d has not been approved, so no code is written yet", c.ID)
 	}
 	d.log(c, EntryNoted, "", "runs "+e.Stage+" alone")
@@ -75,7 +88,7 @@ func (e RunStage) apply(d *decision) error {
 }
 
 func (d *decision) proceedAlone(c *Card) {
-	stages := d.workflow(c).named(c.Alone.Name)
+	stages := d.workflow(c).alone(c.Alone.Name)
 	due := slices.DeleteFunc(slices.Clone(stages), c.hasBegun)
 	if len(due) > 0 || c.busy() {
 		d.begin(c, due)
@@ -93,6 +106,8 @@ func (d *decision) proceedAlone(c *Card) {
 		}
 	}
 	switch {
+	case len(notes) > 0 && was.Waiting == ReasonPlan:
+		d.wait(c, ReasonPlan, clipNote(strings.Join(append(notes, details...), "\n\n")))
 	case len(notes) > 0:
 		c.Failure = strings.Join(details, "\n\n")
 		d.wait(c, ReasonFailed, strings.Join(notes, "\n"))
@@ -105,16 +120,21 @@ func (d *decision) proceedAlone(c *Card) {
 	}
 }
 
-// endAlone takes the card back to its place in its workflow, or to its checks if
-// those no longer hold.
+// endAlone takes the card back to its place in its workflow, or to an earlier
+// stage whose result no longer holds.
 func (d *decision) endAlone(c *Card) {
 	if c.Alone.Name == "" {
 		return
 	}
+	replanned := c.Alone.Plan != c.PlanDigest
 	c.Stage, c.Progress.Item, c.Progress.Results, c.Alone = c.Alone.Stage, c.Alone.Item, nil, Alone{}
 	w := d.workflow(c)
-	holds := c.Evidence.Commit != "" && c.Evidence.Commit == c.Head && c.Evidence.Verdict != ChecksFailed
-	if checks := w.first(JobChecks); checks >= 0 && checks < w.index(c.Stage) && !holds && !c.Merged() {
-		d.enter(c, checks)
+	at, planner := w.index(c.Stage), slices.IndexFunc(w.Stages, Stage.plans)
+	switch unpassed := d.unpassed(c, at); {
+	case c.Merged():
+	case replanned && planner >= 0 && planner+1 < at:
+		d.enter(c, planner+1)
+	case len(unpassed) > 0:
+		d.enter(c, w.index(unpassed[0]))
 	}
 }

@@ -85,6 +85,7 @@ func (e Ended) apply(d *decision) error {
 		c.Workspace.State, c.Workspace.Used = Ready, true
 	case e.Evidence.Verdict == NoChecks:
 		c.Progress.Results = append(c.Progress.Results, Result{Stage: run.Stage})
+		c.notePassed(run.Stage)
 		d.log(c, EntryNoted, "", "there are no checks to run")
 	case e.Report != nil:
 		d.keep(c, stage, *e.Report)

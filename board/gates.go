@@ -115,6 +115,8 @@ func (e Approve) apply(d *decision) error {
 		return fmt.Errorf("#%d has nothing to approve", c.ID)
 	case e.Digest != "" && e.Digest != c.Pending():
 		return fmt.Errorf("the text of #%d changed after you read it: read it again", c.ID)
+	case c.Column != Brainstorm && d.checkPlace(c) != nil:
+		return d.checkPlace(c)
 	case c.midTurn():
 		return fmt.Errorf("the agent of #%d is still answering you, and may change the text: wait for it", c.ID)
 	case c.uninspected() && c.Waiting == ReasonApproval && c.Head != "":

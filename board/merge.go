@@ -28,6 +28,8 @@ func (e Merge) apply(d *decision) error {
 		return fmt.Errorf("#%d is already merging", c.ID)
 	case !c.Workspace.Used || c.Workspace.Spent:
 		return fmt.Errorf("#%d has no work to merge yet", c.ID)
+	case land < 0 && d.checkPlace(c) != nil:
+		return d.checkPlace(c)
 	case land < 0:
 		return fmt.Errorf("the workflow %q of #%d does not merge", c.Workflow, c.ID)
 	case c.Column == InProgress || c.Column == Brainstorm || c.midTurn():

@@ -5,7 +5,6 @@ import (
 	"flag"
 	"maps"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -20,7 +19,7 @@ func TestAnyEventsKeepThePromises(t *testing.T) {
 		}
 	}
 	for name, workflow := range map[string][]string{
-		"direct": nil, "standard": nil, "verified": nil, "enterprise": nil, "hotfix": nil, "deployed": nil, "auto": nil, "everything": {everything},
+		"direct": nil, "standard": nil, "verified": nil, "enterprise": nil, "hotfix": nil, "autonomous": nil, "deployed": nil, "auto": nil, "everything": {everything},
 	} {
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
 			b := newTable(t, workflow...)
@@ -40,6 +39,10 @@ func TestAnyEventsKeepThePromises(t *testing.T) {
 }
 
 func step(t *rapid.T, b *table) {
+	if rapid.IntRange(0, 9).Draw(t, "vanishes") == 9 {
+		// The workflow's file may be gone at any moment. That must not crash the rules.
+		_, _ = Decide(b.state, Policy{MaxRunning: 2}, b.now, randomEvent(t, b))
+	}
 	before := b.state
 	frozen := encode(before)
 	b.now = b.now.Add(time.Duration(rapid.IntRange(0, 20).Draw(t, "seconds")) * time.Second)
@@ -99,11 +102,13 @@ func faultOf(b *table, c, was *Card, event Event) string {
 		return "is at a stage that its workflow lacks"
 	case c.runOf(JobTasks) != nil && len(b.policy.unapproved(c)) > 0:
 		return "runs a command that nobody allowed"
-	case c.Approval.InAdvance && (c.Workflow != "hotfix" || c.Evidence.Verdict != ChecksPassed || c.Risk.Approval && c.Approval.Head != ""):
+	case c.Approval.InAdvance && (w.Gates() > 0 || c.Verdict == Fail || c.Evidence.Verdict != ChecksPassed || c.Risk.Approval && c.Approval.Head != ""):
 		return "merges by itself, and may not"
+	case c.Approval.InAdvance && c.Approval.Head != "" && w.has(func(s Stage) bool { return s.Reviews() && !w.ReviewsPlan(s) && c.Passed[s.Name] != c.Approval.Head }):
+		return "merges by itself with a commit that a reviewer did not pass"
 	case c.Approval.Head != "" && slices.ContainsFunc(c.Risk.Reviewers, func(name string) bool { return c.Passed[name] != c.Approval.Head }):
 		return "merges without a reviewer that its risk calls for"
-	case c.PlanDigest != "" && !c.PlanApproved && w.has(func(s Stage) bool { return s.Reason == ReasonPlan }) && !replanned(b, c) && count(func(r Run) bool { return r.Job.IsAgent() && b.policy.StageOf(c, r).Writes }) > 0:
+	case c.PlanDigest != "" && !c.PlanApproved && w.has(func(s Stage) bool { return s.Reason == ReasonPlan }) && count(func(r Run) bool { return r.Job.IsAgent() && b.policy.StageOf(c, r).Writes }) > 0:
 		return "may write before its plan is approved"
 	case (c.Column == InProgress || c.Column == Brainstorm && c.Waiting == "") && len(c.Runs) == 0:
 		return "is in progress with nothing running"
@@ -123,11 +128,6 @@ func faultOf(b *table, c, was *Card, event Event) string {
 		return "became ready with failed checks"
 	}
 	return ""
-}
-
-// replanned reports whether the user ran a stage alone, which may have written a plan for work that was under way.
-func replanned(b *table, c *Card) bool {
-	return slices.ContainsFunc(b.log, func(e Entry) bool { return e.Card == c.ID && strings.HasPrefix(e.Text, "runs plan") })
 }
 
 func history(b *table, card int) (lines string) {

@@ -51,7 +51,7 @@ func (e Revise) apply(d *decision) error {
 		hearer = w.Stage(c.Stage).ForEach
 	}
 	if hearer == "" && c.Column != Brainstorm {
-		return fmt.Errorf("the workflow %s of #%d has no agent to make changes", c.Workflow, c.ID)
+		return cmp.Or(d.checkPlace(c), fmt.Errorf("the workflow %s of #%d has no agent to make changes", c.Workflow, c.ID))
 	}
 	if c.landedAndRunning() && w.index(hearer) < w.first(JobLand) {
 		// What has landed changes only on a new branch.

@@ -44,7 +44,7 @@ func (e Assessed) apply(d *decision) error {
 func (d *decision) unproven(c *Card, commit string) (names []string) {
 	w := d.workflow(c)
 	required := (Workflow{}).lacking(c.Risk.Reviewers)
-	for i, s := range w.Stages[:w.first(JobLand)] {
+	for i, s := range w.Stages[:max(w.first(JobLand), 0)] {
 		needed := slices.Contains(c.Risk.Reviewers, s.Group) || slices.ContainsFunc(required, func(r Stage) bool { return r.Name == s.Name })
 		approved := s.Reason == ReasonApproval && c.Passed[s.Name] != "" && !slices.ContainsFunc(w.Stages[i:], func(later Stage) bool { return later.Writes })
 		if (needed || approved) && c.Passed[s.Name] != commit {
@@ -54,8 +54,25 @@ func (d *decision) unproven(c *Card, commit string) (names []string) {
 	return names
 }
 
+// unpassed returns the stages before a place that judge the finished work, and
+// have not passed on the card's commit.
+func (d *decision) unpassed(c *Card, before int) (names []string) {
+	w := d.workflow(c)
+	checks := w.first(JobChecks)
+	for i, s := range w.Stages[:max(before, 0)] {
+		judges := checks >= 0 && i >= checks && s.Kind != GateStage && s.ForEach == "" && !s.Optional && s.GiveUp != GiveUpGoOn && d.applies(c, s)
+		if s.Writes {
+			names = nil
+		} else if judges && (c.Head == "" || c.Passed[s.Name] != c.Head) {
+			names = append(names, s.Name)
+		}
+	}
+	return names
+}
+
 // whyNotAlone says why a card must wait for a person, though its workflow has no gate.
 func (d *decision) whyNotAlone(c *Card) string {
+	w := d.workflow(c)
 	switch {
 	case c.AddedBy != 0:
 		return "an agent added it"
@@ -65,8 +82,12 @@ func (d *decision) whyNotAlone(c *Card) string {
 		return "its risk is " + c.Risk.Tier
 	case slices.ContainsFunc(c.Review.Findings, Finding.Blocks):
 		return "a serious finding is open"
+	case c.Verdict == Fail || c.Verdict == Inconclusive && !w.has(func(s Stage) bool { return s.Report == VerificationShape }):
+		return "the verifier's verdict is " + string(c.Verdict)
+	case slices.ContainsFunc(c.Tasks, func(t Task) bool { return !t.Done }):
+		return "its plan has a task that is not done"
 	}
-	if names := d.unproven(c, c.Head); len(names) > 0 {
+	if names := union(d.unproven(c, c.Head), d.unpassed(c, w.first(JobLand))); len(names) > 0 {
 		return joined(names) + " did not pass on it"
 	}
 	return ""

@@ -102,7 +102,7 @@ func (d *decision) addChildren(c *Card, stage Stage, items []Item) {
 		child := Add{Title: item.Title, Body: item.Body, Column: stage.Children, Choices: Choices{Role: item.Role}, By: c.ID}
 		if stage.Kind == GateStage {
 			child.By, child.Agent, child.Workflow, child.After = c.AddedBy, c.Agent, c.Progress.Inherited, slices.Clone(c.After)
-			child.Choices.Skills = c.Choices.Skills
+			child.Choices.Skills, child.Choices.Checks = c.Choices.Skills, c.Choices.Checks
 		}
 		if len(stage.Items) > 0 {
 			child.Title = fmt.Sprintf("%.*s", MaxTitle, item.Title+": "+c.Title)

@@ -10,24 +10,23 @@ import (
 // proceed starts whatever a card in progress should be running and is not.
 func (d *decision) proceed(c *Card) {
 	for c.Column == InProgress && c.Chore() == nil && !d.policy.Hold {
-		if c.Alone.Name != "" {
+		if c.Alone.Name != "" && d.checkPlace(c) == nil {
 			d.proceedAlone(c)
 			return
+		}
+		if c.Approval.Moving.To != "" && c.busy() {
+			return // nothing stops a base that is moving
 		}
 		if c.Stage == "" {
 			c = d.edit(c)
 			c.Workflow = cmp.Or(c.Workflow, d.policy.Workflow)
 		}
-		_, err := d.policy.WorkflowNamed(c.Workflow)
-		w := d.workflow(c)
-		at := w.index(c.Stage)
-		if err == nil && at < 0 && c.Stage != "" {
-			err = fmt.Errorf("the workflow %q no longer has the stage %q: put that back, or choose another workflow for the card", c.Workflow, c.Stage)
-		}
-		if err != nil {
+		if err := d.checkPlace(c); err != nil {
 			d.wait(d.edit(c), ReasonFailed, err.Error())
 			return
 		}
+		w := d.workflow(c)
+		at := w.index(c.Stage)
 		if at < 0 {
 			d.enter(c, 0)
 			continue
@@ -42,6 +41,11 @@ func (d *decision) proceed(c *Card) {
 			continue
 		}
 		due := slices.DeleteFunc(slices.Clone(w.group(at)), func(s Stage) bool { return !d.applies(c, s) || c.hasBegun(s) })
+		if gate := d.planGate(c); gate >= 0 && gate < at && !busy && slices.ContainsFunc(due, func(s Stage) bool { return s.Writes }) {
+			c = d.edit(c)
+			d.enter(c, gate)
+			continue
+		}
 		if len(due) > 0 || busy {
 			d.begin(c, due)
 			return
@@ -49,6 +53,23 @@ func (d *decision) proceed(c *Card) {
 		c = d.edit(c)
 		d.groupEnded(c)
 	}
+}
+
+// checkPlace refuses a card whose workflow or stage has gone from the project's files.
+func (d *decision) checkPlace(c *Card) error {
+	name := cmp.Or(c.Workflow, d.policy.Workflow)
+	if _, err := d.policy.WorkflowNamed(name); err != nil {
+		return err
+	}
+	if c.Stage != "" && d.workflow(c).index(c.Stage) < 0 {
+		return fmt.Errorf("the workflow %q no longer has the stage %q: put that back, or choose another workflow for the card", name, c.Stage)
+	}
+	return nil
+}
+
+// planGate returns the index of the gate that the card's plan has yet to pass, or -1.
+func (d *decision) planGate(c *Card) int {
+	return slices.IndexFunc(d.workflow(c).Stages, func(s Stage) bool { return s.Reason == ReasonPlan && c.PlanDigest != "" && d.applies(c, s) })
 }
 
 // earliestFeedback returns the index of the first stage that has feedback
@@ -147,6 +168,11 @@ func (d *decision) enter(c *Card, at int) {
 func (d *decision) advance(c *Card) {
 	w := d.workflow(c)
 	at := w.index(c.Stage)
+	if at < 0 {
+		// The merge itself may have taken the workflow's file away.
+		d.finish(c)
+		return
+	}
 	_, next := w.span(at, byGroup)
 	if first, end := w.span(at, byList); next == end && c.Progress.Item+1 < len(c.Progress.Lists[w.Stages[at].ForEach]) {
 		c.Progress.Item, c.Progress.From = c.Progress.Item+1, c.Head
@@ -156,11 +182,14 @@ func (d *decision) advance(c *Card) {
 	switch {
 	case next < len(w.Stages):
 		d.enter(c, next)
-		return
 	case w.Stages[at].Report == RouteShape:
 		d.route(c)
-		return
+	default:
+		d.finish(c)
 	}
+}
+
+func (d *decision) finish(c *Card) {
 	d.halt(c)
 	// A branch that no agent wrote to is not worth keeping.
 	c.Workspace.Used = c.Workspace.Used && c.Written

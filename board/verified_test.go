@@ -359,7 +359,7 @@ stage = [{ name = "publish", after = "checks", kind = "command", run = "ship" }]
 
 func TestAcceptedChildrenTakeTheirParentsPlace(t *testing.T) {
 	b := newTable(t)
-	parent := b.do(Add{Title: "Large", Column: Ideas, Workflow: "tdd"}).Added
+	parent := b.do(Add{Title: "Large", Column: Ideas, Workflow: "tdd", Choices: Choices{Checks: []string{"make it"}}}).Added
 	later := b.do(Add{Title: "Later", Column: Queue, After: []int{parent}}).Added
 	b.do(Split{Card: parent})
 	b.setUp(parent)
@@ -371,6 +371,7 @@ func TestAcceptedChildrenTakeTheirParentsPlace(t *testing.T) {
 	b.is(parent, Done, "", JobShelve)
 	child := b.card(4)
 	equal(t, []any{child.After, child.Choices.Role, child.Workflow, child.Column}, []any{[]int{3}, "tester", "tdd", Queue})
+	equal(t, child.Choices.Checks, []string{"make it"})
 	equal(t, b.card(later).After, []int{3, 4})
 
 	team := b.add(Ideas)
@@ -392,4 +393,69 @@ func TestWorkflowFaultsNameTheirLine(t *testing.T) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
+}
+
+// auditing returns a card of the workflow autonomous that was stopped at its last stage before the merge.
+func auditing(t *testing.T) (*table, int) {
+	b, id := started(t, "autonomous", Choices{})
+	for _, stage := range []string{"plan", "plan-review", "build"} {
+		b.finish(id, stage, Report{})
+	}
+	b.check(id, "")
+	b.finish(id, "validate", Report{})
+	b.finish(id, "verify", judged(Pass))
+	for _, run := range slices.Clone(b.card(id).Runs) {
+		b.finish(id, run.Stage, Report{})
+	}
+	b.do(Move{Card: id, Column: HumanReview})
+	return b, id
+}
+
+func TestCardGoesBackToWhatALoneStageMadeStale(t *testing.T) {
+	b, id := auditing(t)
+	b.do(RunStage{id, "verify"})
+	b.finish(id, "verify", judged(Fail))
+	equal(t, b.card(id).Stage, "verify")
+
+	b, id = auditing(t)
+	b.do(RunStage{id, "checks"})
+	b.do(Ended{RunRef: b.ref(id, "checks"), Evidence: Evidence{Commit: "by hand", Verdict: ChecksPassed}})
+	equal(t, b.card(id).Stage, "validate")
+}
+
+func TestReplacedPlanIsApprovedBeforeItIsBuilt(t *testing.T) {
+	b, id := verifying(t)
+	b.finish(id, "verify", judged(Pass))
+	b.succeed(id, "trial-merge")
+	b.do(Edit{Card: id, Plan: new(strings.Replace(twoPhases, "Show it", "Hide it", 1)), FromFile: true})
+	b.do(Move{Card: id, Column: Queue})
+	b.do(Ended{RunRef: b.ref(id, "inspect")})
+	b.is(id, HumanReview, ReasonPlan)
+
+	b.do(RunStage{id, "plan-review"})
+	b.finish(id, "plan-review", found("ui.go", "There is no such file."))
+	holds(t, b.card(id).Note, "no such file")
+	b.do(Approve{Card: id})
+	equal(t, []string{b.card(id).Runs[0].Stage, b.card(id).PendingTasks()[0].Name}, []string{"build", "Hide it"})
+}
+
+func TestCardWhoseWorkflowIsGoneSaysSo(t *testing.T) {
+	b, id := started(t, "verified", Choices{})
+	b.finish(id, "plan", Report{Plan: twoPhases})
+	b.finish(id, "plan-review", Report{})
+	delete(b.policy.Workflows, "verified")
+	for _, event := range []Event{Approve{Card: id}, Revise{Card: id, Text: "More."}, Merge{Card: id}, RunStage{id, "build"}} {
+		holds(t, b.refuses(event).Error(), `no workflow "verified"`)
+	}
+}
+
+func TestGroupRunAloneIncludesAReviewerThatTheRiskAdded(t *testing.T) {
+	b := newTable(t)
+	id, _ := b.working()
+	b.finish(id, "build", Report{})
+	b.do(Assessed{b.ref(id, "checks"), Risk{Tier: "low", Reviewers: []string{"security"}}})
+	b.check(id, "")
+	b.finish(id, "security", Report{})
+	b.do(RunStage{id, "quality"})
+	b.is(id, InProgress, "", JobAgent, JobAgent, JobAgent, JobAgent)
 }

@@ -2,7 +2,9 @@ package daemon
 
 import (
 	"context"
+	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"slipway/board"
@@ -43,7 +45,34 @@ func runStage(ctx context.Context, req request, in board.RunStage) (api.Card, er
 	if err := req.noticeRemoval(ctx, in.Card); err != nil {
 		return api.Card{}, err
 	}
+	s := req.now()
+	if c, err := s.Card(in.Card); err == nil {
+		alone := *c
+		alone.Alone.Name = in.Stage
+		if err := req.keepReplaced(c, s.policy.WorkflowOf(&alone).Stage(in.Stage).Report); err != nil {
+			return api.Card{}, err
+		}
+	}
 	return req.startNow(ctx, in.Card, in)
+}
+
+// keepReplaced saves the text that a stage's report is about to replace, since the user may have written it.
+func (p *project) keepReplaced(c *board.Card, report board.Shape) error {
+	name, replaces := map[board.Shape]board.DocumentName{board.SpecShape: board.Spec, board.PlanShape: board.Plan, board.PhasesShape: board.Plan}[report]
+	text, err := p.document(c.ID, name)
+	if !replaces || text == "" || err != nil {
+		return err
+	}
+	path, err := p.saveReplaced(c.ID, fmt.Sprintf("%s-%s.md", name, board.Digest(text)), text)
+	if err == nil {
+		_, err = p.do(board.Noted{Card: c.ID, Text: fmt.Sprintf("the %s as it was is saved in %s", name, path)})
+	}
+	return err
+}
+
+func (p *project) saveReplaced(card int, name, text string) (path string, err error) {
+	path = filepath.Join(p.cardDir(card), "replaced", name)
+	return path, writePrivate(path, []byte(text+"\n"))
 }
 
 func split(ctx context.Context, req request, in board.Split) (api.Card, error) {

@@ -124,6 +124,9 @@ func verifyTasks(r *run) board.Event {
 		return r.outcome(missing(err, c))
 	}
 	proof, err := commitAll(r, tree)
+	if err == nil {
+		err = proof.assess(r, tree)
+	}
 	if err != nil {
 		return r.outcome(err)
 	}

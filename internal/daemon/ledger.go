@@ -173,6 +173,5 @@ func (b ledgerBoard) Document(card int, name board.DocumentName) (string, error)
 }
 
 func (b ledgerBoard) Keep(card int, name, text string) (string, error) {
-	path := filepath.Join(b.p.cardDir(card), "replaced", name)
-	return path, writePrivate(path, []byte(text+"\n"))
+	return b.p.saveReplaced(card, name, text)
 }
