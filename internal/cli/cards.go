@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -38,6 +39,8 @@ func (a *app) listCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "list", Aliases: []string{"ls"}, Short: "List the cards in board order", Args: cobra.NoArgs,
 		RunE: a.run(func(ctx context.Context, _ []string) error {
+			// It keeps all that it reads until it exits, so collecting would only cost time.
+			debug.SetGCPercent(-1)
 			cards, err := call(ctx, a, api.List, api.ListRequest{})
 			return a.printCards(cards, err, "No cards yet. Add one with `slipway idea TITLE`.")
 		}),
