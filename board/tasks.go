@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -142,7 +143,14 @@ func (d *decision) addFixes(c *Card, list string, fixes []Task) {
 	const name = "Fixes"
 	text := phaseText(len(phases)+1, name, fixes)
 	d.appendTo(c, Plan, text)
-	c.PlanDigest = Digest(c.PlanDigest + text)
+	// The plan's review still holds for all that it read.
+	longer, read := Digest(c.PlanDigest+text), maps.Clone(c.PlanReview.Read)
+	for stage, digest := range read {
+		if digest == c.PlanDigest {
+			read[stage] = longer
+		}
+	}
+	c.PlanDigest, c.PlanReview.Read = longer, read
 	put(&c.Progress.Lists, list, append(slices.Clip(phases), Item{Title: name}))
 	for _, t := range fixes {
 		t.Action = ""

@@ -212,6 +212,8 @@ func TestFailedVerificationAddsTasks(t *testing.T) {
 	b.finish(id, "verify", failed)
 	holds(t, b.card(id).Note, "make mended")
 	b.do(Approve{Card: id})
+	w := b.policy.WorkflowOf(b.card(id))
+	equal(t, w.ReadingOf(b.card(id), w.Stage("plan-review")).Ran, true)
 	plan, err := ParsePlan(b.texts[Plan])
 	equal(t, []any{err, plan.Phases[2], len(plan.Tasks), b.card(id).PendingTasks()[0].ID}, []any{nil, "Fixes", 4, "4"})
 
