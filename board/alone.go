@@ -57,8 +57,8 @@ func (e RunStage) apply(d *decision) error {
 	if err != nil {
 		return err
 	}
-	if c.Column == InProgress || c.Column == Brainstorm || c.midTurn() {
-		return fmt.Errorf("#%d is still being worked on: wait for it, or stop it with `slipway move %d human-review`", c.ID, c.ID)
+	if c.atWork() {
+		return errAtWork(c)
 	}
 	d.endAlone(c)
 	if err := d.checkPlace(c); err != nil {

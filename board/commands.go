@@ -61,6 +61,12 @@ func (d *decision) commanded(id int) (*Card, error) {
 	return d.edit(c), nil
 }
 
+func (c *Card) atWork() bool { return c.Column == InProgress || c.Column == Brainstorm || c.midTurn() }
+
+func errAtWork(c *Card) error {
+	return fmt.Errorf("#%d is still being worked on: wait for it, or stop it with `slipway move %d human-review`", c.ID, c.ID)
+}
+
 // Add makes a card.
 type Add struct {
 	Title, Body     string

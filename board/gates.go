@@ -148,11 +148,12 @@ func (e Approve) apply(d *decision) error {
 
 // pass lets a card past the stage that it waits at.
 func (d *decision) pass(c *Card) {
-	stage, ofPlan := d.workflow(c).Stage(c.Stage), c.Waiting == ReasonPlan
+	w := d.workflow(c)
+	stage, ofPlan := w.Stage(c.Stage), c.Waiting == ReasonPlan
 	if ofPlan {
 		c.PlanApproved, c.Allowed = true, union(c.Allowed, d.policy.unapproved(c))
 	}
-	for _, s := range d.workflow(c).group(d.workflow(c).index(c.Stage)) {
+	for _, s := range w.group(w.index(c.Stage)) {
 		c.notePassed(s.Name)
 	}
 	// What the user approved is the card as it is now, so an edit sends nothing back.
@@ -193,19 +194,15 @@ func (d *decision) pick(c *Card, gate Stage, answer string) error {
 // branch, spec and conversation stay.
 func (d *decision) switchWorkflow(c *Card, name string) {
 	d.halt(c)
-	for i := range c.Feedback {
-		c.Feedback[i].For = ""
-	}
-	if c.Failure != "" {
-		c.Feedback = append(c.Feedback, Feedback{Kind: StageFailed, Text: c.Failure})
-	}
-	c.Workflow, c.Stage, c.Progress, c.Failure = name, "", Progress{}, ""
+	c.Workflow, c.Stage, c.Progress = name, "", Progress{}
 	c.Tasks, c.PlanApproved, c.PlanReview, c.Review, c.Passed = nil, false, Review{}, Review{}, nil
 	feedback := c.Feedback
 	c.Feedback = nil
 	for _, f := range feedback {
+		f.For = ""
 		d.tell(c, f)
 	}
+	d.tellFailure(c)
 	d.log(c, EntryNoted, "", "the workflow is now "+cmp.Or(name, d.policy.Workflow))
 }
 

@@ -28,12 +28,10 @@ func (e Merge) apply(d *decision) error {
 		return fmt.Errorf("#%d is already merging", c.ID)
 	case !c.Workspace.Used || c.Workspace.Spent:
 		return fmt.Errorf("#%d has no work to merge yet", c.ID)
-	case land < 0 && d.checkPlace(c) != nil:
-		return d.checkPlace(c)
 	case land < 0:
-		return fmt.Errorf("the workflow %q of #%d does not merge", c.Workflow, c.ID)
-	case c.Column == InProgress || c.Column == Brainstorm || c.midTurn():
-		return fmt.Errorf("#%d is still being worked on: wait for it, or stop it with `slipway move %d human-review`", c.ID, c.ID)
+		return cmp.Or(d.checkPlace(c), fmt.Errorf("the workflow %q of #%d does not merge", c.Workflow, c.ID))
+	case c.atWork():
+		return errAtWork(c)
 	case c.Waiting == ReasonPlan:
 		return fmt.Errorf("#%d has only a plan so far: `slipway approve %d` has it built", c.ID, c.ID)
 	case c.uninspected():
@@ -80,7 +78,7 @@ func (e Pinned) apply(d *decision) error {
 		return err
 	}
 	approval, unproven := c.Approval, d.unproven(c, e.Head)
-	if approval.SkipChecks || len(unproven) == 0 && (!approval.InAdvance || e.Head == c.Head && d.whyNotAlone(c) == "") {
+	if approval.SkipChecks || len(unproven) == 0 && (!approval.InAdvance || e.Head == c.Head && d.whyNotInAdvance(c) == "") {
 		c.Approval.Head = e.Head
 		return nil
 	}

@@ -70,8 +70,8 @@ func (d *decision) unpassed(c *Card, before int) (names []string) {
 	return names
 }
 
-// whyNotAlone says why a card must wait for a person, though its workflow has no gate.
-func (d *decision) whyNotAlone(c *Card) string {
+// whyNotInAdvance says why a card must wait for a person, though its workflow has no gate.
+func (d *decision) whyNotInAdvance(c *Card) string {
 	w := d.workflow(c)
 	switch {
 	case c.AddedBy != 0:
@@ -100,7 +100,7 @@ func (d *decision) approvesItself(c *Card) bool {
 		d.wait(c, ReasonReady, "")
 		return false
 	}
-	if why := d.whyNotAlone(c); why != "" {
+	if why := d.whyNotInAdvance(c); why != "" {
 		d.wait(c, ReasonReady, "It does not merge by itself, because "+why+".")
 		return false
 	}

@@ -96,7 +96,7 @@ func clip(text string) string {
 	if len(text) <= maxNote {
 		return strings.TrimSpace(text)
 	}
-	return strings.ToValidUTF8(text[:maxNote], "") + "…"
+	return board.Clip(text, maxNote)
 }
 
 // lastLines returns the end of a command's output, where its reason usually is.

@@ -58,9 +58,17 @@ func runStage(ctx context.Context, req request, in board.RunStage) (api.Card, er
 
 // keepReplaced saves the text that a stage's report is about to replace, since the user may have written it.
 func (p *project) keepReplaced(c *board.Card, report board.Shape) error {
-	name, replaces := map[board.Shape]board.DocumentName{board.SpecShape: board.Spec, board.PlanShape: board.Plan, board.PhasesShape: board.Plan}[report]
+	var name board.DocumentName
+	switch report {
+	case board.SpecShape:
+		name = board.Spec
+	case board.PlanShape, board.PhasesShape:
+		name = board.Plan
+	default:
+		return nil
+	}
 	text, err := p.document(c.ID, name)
-	if !replaces || text == "" || err != nil {
+	if text == "" || err != nil {
 		return err
 	}
 	path, err := p.saveReplaced(c.ID, fmt.Sprintf("%s-%s.md", name, board.Digest(text)), text)
